@@ -1,5 +1,7 @@
 //! Addresses: a file's path inside the output, with `/` and unescaped.
 
+use std::borrow::Cow;
+
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 pub const INDEX: &str = "index.html";
@@ -72,12 +74,12 @@ pub fn is_web_page(address: &str) -> bool {
 }
 
 pub fn url(address: &str) -> String {
-    utf8_percent_encode(address, UNSAFE_IN_PATH).to_string()
+    Cow::from(utf8_percent_encode(address, UNSAFE_IN_PATH)).into_owned()
 }
 
 /// A link as an author wrote it, with what a URL cannot hold escaped and what is escaped already left alone.
 pub fn tidy_url(target: &str) -> String {
-    utf8_percent_encode(target, UNSAFE).to_string()
+    Cow::from(utf8_percent_encode(target, UNSAFE)).into_owned()
 }
 
 /// Whether a target leaves the site: it has a scheme or a host.
@@ -89,13 +91,17 @@ pub fn is_external(target: &str) -> bool {
         })
 }
 
+/// With its escapes undone.
+pub fn decoded(url: &str) -> Cow<'_, str> {
+    if url.contains('%') { percent_decode_str(url).decode_utf8_lossy() } else { url.into() }
+}
+
 /// The address that a link on a page leads to, and its fragment. `None` if it climbs out of the site.
 pub fn resolve(page: &str, target: &str) -> Option<(String, String)> {
-    let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let (path, fragment) = target.split_once('#').unwrap_or((target, ""));
-    let path = decode(path.split('?').next().unwrap_or(path));
+    let (path, fragment) = (decoded(path.split('?').next().unwrap_or(path)), decoded(fragment).into_owned());
     if path.is_empty() {
-        return Some((page.into(), decode(fragment)));
+        return Some((page.into(), fragment));
     }
     let mut parts: Vec<&str> = if path.starts_with('/') { Vec::new() } else { page.split('/').collect() };
     parts.pop();
@@ -109,7 +115,7 @@ pub fn resolve(page: &str, target: &str) -> Option<(String, String)> {
     if matches!(path.rsplit('/').next(), Some("" | "." | "..")) {
         parts.push("index.html");
     }
-    Some((parts.join("/"), decode(fragment)))
+    Some((parts.join("/"), fragment))
 }
 
 /// Where a target's query or fragment starts. In `¿Qué es Nim?.md` and `C#.md` the sign is part of the file's name.
@@ -153,7 +159,16 @@ pub fn link(target: &str, root: &str) -> String {
 
 /// Keeps accents and the ñ.
 pub fn slug(text: &str) -> String {
-    let kept =
-        text.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !c.is_whitespace() && c != '-', "");
-    kept.split_whitespace().collect::<Vec<_>>().join("-")
+    let (mut slug, mut follows_space) = (String::with_capacity(text.len()), false);
+    for c in text.to_lowercase().chars() {
+        if c.is_alphanumeric() || c == '-' {
+            if follows_space && !slug.is_empty() {
+                slug.push('-');
+            }
+            slug.push(c);
+            follows_space = false;
+        }
+        follows_space |= c.is_whitespace();
+    }
+    slug
 }

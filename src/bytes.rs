@@ -1,14 +1,26 @@
 //! Searches that go through a text a block at a time, with vector instructions.
 
-const BLOCK: usize = 32;
+const BLOCK: usize = 16;
+
+#[inline(always)]
+fn is_clear(block: &[u8; BLOCK], is_wanted: &impl Fn(u8) -> bool) -> bool {
+    let mut found = [0; BLOCK];
+    for at in 0..BLOCK {
+        found[at] = u8::from(is_wanted(block[at]));
+    }
+    found == [0; BLOCK]
+}
 
 /// `is_wanted` must have no branches: join its tests with `|`.
 #[inline]
 pub fn find(text: &str, is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
-    let blocks = text.as_bytes().as_chunks::<BLOCK>().0;
-    let clear =
-        blocks.iter().take_while(|block| block.map(|byte| u8::from(is_wanted(byte))) == [0; BLOCK]).count();
-    text.as_bytes()[clear * BLOCK..].iter().position(|&byte| is_wanted(byte)).map(|at| clear * BLOCK + at)
+    let (bytes, blocks) = (text.as_bytes(), text.as_bytes().as_chunks().0);
+    let clear = blocks.iter().take_while(|block| is_clear(block, &is_wanted)).count();
+    // The bytes past the last whole block are the end of one that overlaps it.
+    if clear == blocks.len() && bytes.last_chunk().is_some_and(|block| is_clear(block, &is_wanted)) {
+        return None;
+    }
+    bytes[clear * BLOCK..].iter().position(|&byte| is_wanted(byte)).map(|at| clear * BLOCK + at)
 }
 
 /// As `str::contains`, which is several times slower on a whole page.

@@ -30,12 +30,6 @@ static LABELS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("(?<address>{address})|(?<square>{square})|(?<subscript>[₀-₉]+)")).unwrap()
 });
 
-/// Matches every passage that holds a digit or a word for three or more, and lets most others pass at speed.
-static MAY_HOLD_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let stems = "tr[eé]s|cuatr|cinc|s[eé]is|siete|och[oe]|nueve|die[zc]|once|doce|trece|torce|quin|eint|[rsutv]enta|cien|mil|ill[oó]n|decena|centena";
-    Regex::new(&format!(r"\p{{N}}|(?i:{stems})")).unwrap()
-});
-
 const MARKS: [&str; 13] = [
     "data-index",
     "data-row",
@@ -70,10 +64,7 @@ pub fn read<'a>(html: &str, rule: &Rule, terms: TermsAt<'a>) -> Findings {
         if passage.is_heading {
             findings.headings.push(Heading { at: passage.raw(&(0..0)).start, text: readable(&passage.text) });
         }
-        let is_plain = passage.spans.is_empty()
-            && passage.shapes.is_empty()
-            && rule.words_from.is_none_or(|least| least >= 3);
-        if !is_plain || MAY_HOLD_NUMBER.is_match(&passage.text) {
+        if !passage.spans.is_empty() || !passage.shapes.is_empty() || rule.may_hold_number(&passage.text) {
             Inspection { rule, terms, html, passage, findings: &mut findings }.run();
         }
     });

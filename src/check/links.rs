@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
-use crate::address::{is_external, is_on_a_disk, resolve};
+use crate::address::{decoded, is_external, is_on_a_disk, resolve};
 use crate::diagnostic::{Code, Refusal, suggestion};
 use crate::facts::phrase::MISSING;
 use crate::html::Tag;
@@ -92,7 +91,7 @@ pub fn follow<'a>(
         );
     }
     let from_root = base_url.and_then(|base| target.strip_prefix(base)).map(|path| format!("/{path}"));
-    let has_failed = percent_decode_str(target).decode_utf8_lossy().contains(MISSING);
+    let has_failed = decoded(target).contains(MISSING);
     if has_failed || (from_root.is_none() && is_external(target)) {
         return Ok(());
     }

@@ -9,11 +9,14 @@ use super::inspection;
 use super::links::{self, Destination};
 use super::rows::{self, Row};
 use super::rule::Rule;
+use crate::address::decoded;
 use crate::diagnostic::{Code, Faults, Place, Refusal, Source};
 use crate::marks::edited::{Edited, Traced};
 use crate::marks::position::{Files, Span};
 use crate::output::Output;
 use crate::{parallel, reserved};
+
+const FILES_A_JOB: usize = 64;
 
 /// What the rest of the build needs to know of a finished file.
 #[derive(Default)]
@@ -105,13 +108,14 @@ pub fn read(
         }
         if !link.target.starts_with('#') {
             links.push((link.target, page.span_at(link.raw.start)));
-        } else if let Err(broken) = links::follow(address, &link.target, None, |_| Destination::Page(&ids)) {
+        } else if !ids.contains(&*decoded(&link.target[1..]))
+            && let Err(broken) = links::follow(address, &link.target, None, |_| Destination::Page(&ids)) {
             faults.push(broken.at(place(link.raw.start, &link.target)));
         }
     }
     let marked = findings.insertions.into_iter().map(|(at, text)| (at..at, text)).collect();
-    let mut html = Edited::new(page.into_html(), marked).text;
-    html.shrink_to_fit();
+    // Every page is held at once, and a copy takes no more room than it needs.
+    let html = Edited::new(page.into_html(), marked).text.as_str().into();
     let is_foreign = !rule.terms(source_name).is_spanish;
     let (address, source_name) = (address.into(), source_name.into());
     (
@@ -175,7 +179,7 @@ pub fn follow_links(
     output: &Output,
     unreadable: &[String],
     base_url: Option<&str>,
-    files: &Files,
+    sources: &Files,
     faults: &mut Faults,
 ) {
     let anchors: FxHashMap<&str, &FxHashSet<String>> =
@@ -187,11 +191,22 @@ pub fn follow_links(
         }
         None => Destination::Nothing,
     };
-    parallel::each(read.to_vec(), faults, |file, faults| {
-        for (target, span) in &file.links {
-            if let Err(broken) = links::follow(&file.address, target, base_url, find) {
-                faults.push(broken.at(files.place(*span, "")).or_in(&file.source_name));
+    // Every page of a folder has the same links to styles, scripts and the front page.
+    let follow_all = |files: &[&Inventory], faults: &mut Faults| {
+        let mut sound = FxHashSet::default();
+        for file in files {
+            let folder = file.address.rsplit_once('/').map_or("", |parts| parts.0);
+            for (target, span) in &file.links {
+                if sound.contains(&(folder, target.as_str())) {
+                    continue;
+                }
+                match links::follow(&file.address, target, base_url, find) {
+                    Err(broken) => faults.push(broken.at(sources.place(*span, "")).or_in(&file.source_name)),
+                    Ok(()) if target.starts_with(['#', '?']) => {}
+                    Ok(()) => _ = sound.insert((folder, target.as_str())),
+                }
             }
         }
-    });
+    };
+    parallel::each(read.chunks(FILES_A_JOB).collect(), faults, follow_all);
 }

@@ -255,6 +255,9 @@ impl<T> Ranges<T> {
 
 /// A passage's text for people: without the signs that only its reader needs.
 pub fn readable(text: &str) -> String {
+    if crate::bytes::find(text, |byte| (byte < b' ') | (byte >= 0xe0)).is_none() {
+        return text.into();
+    }
     let named = text.replace(BINOMIAL, "binomial").replace(NTH_ROOT, "root");
     let kept = named.replace([INVISIBLE_TIMES, ASIDE, SYMBOL_MASK, BREAK_MASK], "");
     kept.split(['\n', '\t', BREAK, CONTINUED]).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")

@@ -1,5 +1,6 @@
 //! Turns a page into passages: prose, formulas written out on one line, figure text and spoken attributes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::mathml::{self, Layout, Spelling, Surroundings};
@@ -95,8 +96,11 @@ fn declared_role(tag: &Tag) -> Option<Role> {
 }
 
 #[derive(Default)]
-struct Element {
-    name: String,
+struct Element<'a> {
+    name: Cow<'a, str>,
+    is_block: bool,
+    /// It is one of the headings that the page of numbers lists, or is inside one.
+    is_in_heading: bool,
     layout: Layout,
     children: usize,
     start: usize,
@@ -119,7 +123,7 @@ struct Element {
 struct Reader<'a, F> {
     html: &'a str,
     passage: Passage,
-    open: Vec<Element>,
+    open: Vec<Element<'a>>,
     /// The end of the last thing read, which is where text that is not in the file is said to be.
     position: usize,
     formulas: usize,
@@ -141,7 +145,7 @@ pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Pas
     reader.flush();
 }
 
-impl<F: FnMut(&Passage)> Reader<'_, F> {
+impl<'a, F: FnMut(&Passage)> Reader<'a, F> {
     fn write(&mut self, scaffold: &str) {
         if !scaffold.is_empty() {
             self.passage.push(scaffold, self.position..self.position);
@@ -188,12 +192,12 @@ impl<F: FnMut(&Passage)> Reader<'_, F> {
                     element.roles.iter().map(|role| Span { range: element.start..end, role: role.clone() }),
                 );
             }
-            self.passage.medium = match self.open.last().map(|element| element.name.as_str()) {
+            self.passage.medium = match self.open.last().map(|element| &*element.name) {
                 Some("title" | "textarea" | "option") => Medium::Plain,
                 Some("text") => Medium::Svg,
                 _ => Medium::Html,
             };
-            self.passage.is_heading = ["h1", "h2", "h3"].iter().any(|name| self.is_inside(name));
+            self.passage.is_heading = self.open.last().is_some_and(|element| element.is_in_heading);
             (self.visit)(&self.passage);
         }
         self.passage.clear();
@@ -203,10 +207,10 @@ impl<F: FnMut(&Passage)> Reader<'_, F> {
         }
     }
 
-    fn open(&mut self, tag: &Tag) {
-        let name = &*tag.name;
+    fn open(&mut self, tag: &Tag<'a>) {
+        let (name, is_block) = (&*tag.name, is_block(&tag.name));
         self.position = tag.range.end;
-        if is_block(name) {
+        if is_block {
             // A paragraph or an item needs no end tag.
             if matches!(name, "p" | "li" | "td" | "tr")
                 && self.open.last().is_some_and(|last| last.name == name)
@@ -229,7 +233,9 @@ impl<F: FnMut(&Passage)> Reader<'_, F> {
         }
         let is_hidden = matches!(name, "script" | "style" | "annotation" | "annotation-xml" | "metadata");
         let mut element = Element {
-            name: name.into(),
+            name: tag.name.clone(),
+            is_block,
+            is_in_heading: matches!(name, "h1" | "h2" | "h3") || self.open.last().is_some_and(|parent| parent.is_in_heading),
             roles: Vec::from_iter(declared_role(tag)),
             is_hidden: is_hidden || self.open.last().is_some_and(|parent| parent.is_hidden),
             origin: tag.get("data-origin-text").filter(|_| name == "title").map(str::to_owned),
@@ -314,12 +320,12 @@ impl<F: FnMut(&Passage)> Reader<'_, F> {
     fn close(&mut self, name: &str) {
         let Some(index) = self.open.iter().rposition(|element| element.name == name) else { return };
         while self.open.len() > index {
-            if self.open.last().is_some_and(|element| is_block(&element.name)) {
+            if self.open.last().is_some_and(|element| element.is_block) {
                 self.flush();
             }
             let Some(mut element) = self.open.pop() else { return };
             let range = element.start..self.passage.text.len();
-            if !range.is_empty() || !is_block(&element.name) {
+            if !element.roles.is_empty() && (!range.is_empty() || !element.is_block) {
                 self.passage
                     .spans
                     .extend(element.roles.drain(..).map(|role| Span { range: range.clone(), role }));
@@ -337,7 +343,7 @@ impl<F: FnMut(&Passage)> Reader<'_, F> {
     fn keep_shape(&mut self, element: &mut Element, inner: Range<usize>) {
         let outer = element.outer_start..self.passage.text.len();
         if let Some(parent) = self.open.last_mut() {
-            match element.name.as_str() {
+            match &*element.name {
                 "mtr" => {
                     parent.row_lengths.push(element.parts.len());
                     parent.parts.append(&mut element.parts);

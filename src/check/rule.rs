@@ -111,6 +111,13 @@ impl Rule {
         self.unread.iter().any(|exempt| exempt == address)
     }
 
+    /// True of every text in which `numbers_in` finds one. Most others are told at speed.
+    pub(super) fn may_hold_number(&self, text: &str) -> bool {
+        self.words_from.is_some_and(|least| least < 3)
+            || numerals::has_digit(text)
+            || number_words::may_exceed_two(text)
+    }
+
     /// Where the numbers of a text are, in digits or in words.
     pub(super) fn numbers_in(&self, text: &str) -> Vec<Range<usize>> {
         let mut found = Vec::new();

@@ -1,6 +1,5 @@
 //! Paragraphs, headings, lists, tables and code.
 
-use html_escape::decode_html_entities;
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
 use super::events::{Events, children, elements, first_element};
@@ -9,7 +8,6 @@ use super::strays::NOT_RUN;
 use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table, Text};
 use super::{Macros, Reader, Reading, plain};
 use crate::diagnostic::Code;
-use crate::marks::position::unmarked;
 
 fn is_inline(event: &Event) -> bool {
     match event {
@@ -141,12 +139,11 @@ impl<'a> Reader<'a> {
     fn heading(&mut self, element: &Events<'a>, level: usize) -> Heading {
         let (inserts, attributes) = (&self.registry.inserts, self.attributes_ending(&element[0].1));
         let content = trimmed(self.line(children(element)));
-        let escaped = plain::escaped(&content, inserts);
         let id = match attributes.and_then(|attributes| attributes.id.clone()) {
             Some(id) => id,
             None => self.ids.unique(&plain::slug(&content, inserts, self.style)),
         };
-        let words = decode_html_entities(&unmarked(&escaped)).into_owned();
+        let words = plain::words(&content, inserts);
         self.references.targets.entry(id.clone()).or_insert(Target::Heading(words));
         let class = attributes.map(|attributes| attributes.classes.join(" ")).unwrap_or_default();
         Heading { level, id, class, content, span: self.span_of(&element[0].1) }

@@ -10,6 +10,8 @@ use crate::diagnostic::{Code, Refusal};
 use crate::reserved::{LIFTED, is_reserved};
 
 pub const MAX_DEPTH: usize = 100;
+/// In ordinary prose.
+const BYTES_AN_EVENT: usize = 32;
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -93,8 +95,8 @@ pub fn parse<'a>(
         }
         None
     };
-    let events: Vec<_> =
-        Parser::new_with_broken_link_callback(text, OPTIONS, Some(on_broken)).into_offset_iter().collect();
+    let mut events = Vec::with_capacity(text.len() / BYTES_AN_EVENT);
+    events.extend(Parser::new_with_broken_link_callback(text, OPTIONS, Some(on_broken)).into_offset_iter());
     let mut depth = 0;
     for (event, range) in &events {
         depth += depth_change(event);

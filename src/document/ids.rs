@@ -18,10 +18,13 @@ impl Ids {
     /// The id, with a number after it if it is taken.
     pub fn unique(&mut self, wanted: &str) -> String {
         let wanted = if wanted.is_empty() { "apartado" } else { wanted };
+        if self.claim(wanted) {
+            return wanted.into();
+        }
         loop {
-            let requests = self.requests.entry(wanted.into()).or_default();
+            let requests = self.requests.entry(wanted.into()).or_insert(1);
             *requests += 1;
-            let id = if *requests == 1 { wanted.to_owned() } else { format!("{wanted}-{requests}") };
+            let id = format!("{wanted}-{requests}");
             if self.claim(&id) {
                 return id;
             }

@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         read: fn(&mut Self, &str, &Range<usize>, &mut Vec<Inline>),
         line: &mut Vec<Inline>,
     ) {
-        if !text.contains(LIFTED) || self.text[range.clone()] != *text {
+        if self.lifted_in(range).is_empty() || !text.contains(LIFTED) || self.text[range.clone()] != *text {
             return read(self, text, range, line);
         }
         let (whole, mut done) = (self.text, range.start);
@@ -184,16 +184,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Cuts an event's text where its origin changes.
-    fn pieces(&self, text: &str, range: &Range<usize>) -> Vec<Text> {
-        if self.text.get(range.clone()) != Some(text) {
-            return vec![Text { text: text.into(), span: self.map.span_at(range.start) }];
-        }
-        let (mut pieces, mut start) = (Vec::new(), range.start);
-        for end in self.map.breaks(range).chain([range.end]) {
-            pieces.push(Text { text: self.text[start..end].into(), span: self.map.span_at(start) });
+    fn pieces<'t>(&self, text: &'t str, range: &Range<usize>) -> impl Iterator<Item = Text> + use<'a, 't> {
+        let (map, first, mut start) = (self.map, range.start, 0);
+        let is_copy = self.text.get(range.clone()) == Some(text);
+        let cuts = map.breaks(range).take_while(move |_| is_copy).map(move |cut| cut - first);
+        cuts.chain([text.len()]).map(move |end| {
+            let piece = Text { text: text[start..end].into(), span: map.span_at(first + start) };
             start = end;
-        }
-        pieces
+            piece
+        })
     }
 
     fn html(&mut self, html: &str, range: &Range<usize>, line: &mut Vec<Inline>) {
@@ -211,7 +210,7 @@ impl<'a> Reader<'a> {
         if opened != closed {
             self.is_in_link = opened > closed;
         }
-        line.extend(self.pieces(&written, range).into_iter().map(Inline::Html));
+        line.extend(self.pieces(&written, range).map(Inline::Html));
     }
 
     fn prose(&mut self, text: &str, range: &Range<usize>, line: &mut Vec<Inline>) {

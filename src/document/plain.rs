@@ -10,7 +10,7 @@ use crate::facts::phrase::{Markup, Notation, Phrase};
 use crate::marks::counted::Counted;
 use crate::marks::insert::Inserts;
 use crate::marks::position::{mark, unmarked};
-use crate::reserved::has_placeholder;
+use crate::reserved::{self, has_placeholder};
 use crate::spanish::capitalised;
 use crate::spanish::digits::Style;
 
@@ -55,8 +55,27 @@ pub fn escaped(line: &[Inline], inserts: &Inserts) -> String {
     out
 }
 
+/// The text of a line that is nothing else, as most headings are.
+fn bare_text(line: &[Inline]) -> Option<&str> {
+    match line {
+        [Inline::Text(Text { text, .. })] if reserved::find(text).is_none() => Some(text),
+        _ => None,
+    }
+}
+
+/// With its placeholders, and neither escaped nor marked.
+pub fn words(line: &[Inline], inserts: &Inserts) -> String {
+    match bare_text(line) {
+        Some(text) => text.into(),
+        None => decode_html_entities(&unmarked(&escaped(line, inserts))).into_owned(),
+    }
+}
+
 /// The id of a heading that was given none.
 pub fn slug(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
+    if let Some(text) = bare_text(line) {
+        return address::slug(text);
+    }
     let mut out = String::new();
     write(line, inserts, &|formula| latex::plain::spelt(&formula.tokens, inserts), &mut out);
     address::slug(&resolved(&out, inserts, style))

@@ -167,21 +167,19 @@ impl Block {
     /// Visits this block and then those inside it, in reading order.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Block)) {
         visit(self);
-        let inner: Vec<&Block> = match self {
+        match self {
             Block::Quote(blocks)
             | Block::Definitions(blocks)
             | Block::Definition(blocks)
             | Block::Several(blocks)
             | Block::Div(Div { blocks, .. })
-            | Block::Float(Float { content: blocks, .. }) => blocks.iter().collect(),
-            Block::List(list) => list.items.iter().flatten().collect(),
+            | Block::Float(Float { content: blocks, .. }) => blocks.iter().for_each(|block| block.walk(visit)),
+            Block::List(list) => list.items.iter().flatten().for_each(|block| block.walk(visit)),
             Block::Noted(block, notes) => {
-                std::iter::once(&**block).chain(notes.iter().flat_map(|note| &note.blocks)).collect()
+                block.walk(visit);
+                notes.iter().flat_map(|note| &note.blocks).for_each(|block| block.walk(visit));
             }
-            _ => Vec::new(),
-        };
-        for block in inner {
-            block.walk(visit);
+            _ => {}
         }
     }
 }
@@ -208,7 +206,7 @@ impl Float {
 impl Document {
     /// Every block, however deep, in reading order.
     pub fn all_blocks(&self) -> Vec<&Block> {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(2 * self.blocks.len());
         for block in &self.blocks {
             block.walk(&mut |block| all.push(block));
         }

@@ -1,5 +1,9 @@
 //! Numbers in Spanish words.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use memchr::memmem::Finder;
 use num_bigint::BigUint;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +67,24 @@ fn meaning(word: &str) -> Option<Word> {
                 .or_else(|| Some(Word::Scale(6 + 6 * place(&SCALES, stem(["illon", "illones"])?)?)))?
         }
     })
+}
+
+/// Whether a text has a part of some word for three or more.
+pub fn may_exceed_two(text: &str) -> bool {
+    const STEMS: &str = "tres trés cuatr cinc seis séis siete ocho oche nueve diez diec once doce trece torce quin eint \
+        renta senta uenta tenta venta cien illon illón decena centena";
+    static LONG: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STEMS.split(' ').map(folded)).unwrap()
+    });
+    // Among the others, one of three letters would make the search much slower.
+    static SHORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("mil"));
+    let text = folded(text);
+    LONG.is_match(&text) || SHORT.find(&text).is_some()
+}
+
+/// In UTF-8, a Spanish capital differs from its small letter in this one bit.
+fn folded(text: &str) -> Vec<u8> {
+    text.bytes().map(|byte| byte | 0x20).collect()
 }
 
 /// The first word of a text, in small letters and without accents, and its length as written.

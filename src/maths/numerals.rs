@@ -105,3 +105,18 @@ pub fn readings(numeral: &str, dialect: Dialect) -> Vec<Reading> {
     });
     readings
 }
+
+/// Of any script, raised or as a fraction too.
+pub fn has_digit(text: &str) -> bool {
+    // In UTF-8, Spanish letters start with 0xC3, as no digit does.
+    let may_start_one = |byte: u8| byte.is_ascii_digit() | (byte == 0xc2) | (byte > 0xc3);
+    let mut rest = text;
+    while let Some(at) = crate::bytes::find(rest, may_start_one) {
+        let mut signs = rest[at..].chars();
+        if signs.next().is_some_and(char::is_numeric) {
+            return true;
+        }
+        rest = signs.as_str();
+    }
+    false
+}

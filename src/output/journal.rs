@@ -52,6 +52,13 @@ impl Journal {
         Ok(())
     }
 
+    /// Moves a file to a path at which there is nothing.
+    pub fn add(&mut self, staged: &Path, path: &Path) -> io::Result<()> {
+        fs::rename(staged, path)?;
+        self.changes.push(Change::Added(path.into()));
+        Ok(())
+    }
+
     /// Moves a file to a path. One that is there is replaced in one step, so that the path is never empty.
     pub fn put(&mut self, staged: &Path, path: &Path) -> io::Result<()> {
         let change = match path.symlink_metadata() {

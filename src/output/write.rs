@@ -163,9 +163,10 @@ impl Folder<'_> {
         for folder in folders.into_iter().map(|folder| self.path.join(folder)) {
             journal.make_folder(&folder).map_err(failure(&folder))?;
         }
+        let put = if self.was_empty { Journal::add } else { Journal::put };
         for (index, (address, _)) in changed.iter().enumerate() {
             let path = self.path.join(address);
-            journal.put(&staged(index), &path).map_err(failure(&path))?;
+            put(journal, &staged(index), &path).map_err(failure(&path))?;
         }
         journal.put(&staging.join("after"), &record_path).map_err(failure(&record_path))
     }

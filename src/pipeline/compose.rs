@@ -85,7 +85,7 @@ impl Composer {
     /// The author's pages, and the standard ones that the site lacks. It adds `pages` to the global names.
     pub fn pages(&mut self, sources: &Sources) -> Vec<Composed> {
         let (late, early): (Vec<_>, Vec<_>) =
-            sources.pages.iter().partition(|page| reads_list_of_pages(page));
+            sources.pages.par_iter().partition(|page| reads_list_of_pages(page));
         let mut pages: Vec<Composed> =
             early.par_iter().with_max_len(1).map(|page| self.page(page, &self.globals)).collect();
         let articles = self.list_articles(&mut pages);
@@ -105,9 +105,7 @@ impl Composer {
         let mut taken: FxHashSet<String> = sources.addresses().map(str::to_lowercase).collect();
         generated.retain(|page| taken.insert(page.summary.address.to_lowercase()));
         pages.extend(generated.into_iter().map(Composed::from));
-        for composed in &mut pages {
-            self.add_lists(&mut composed.page);
-        }
+        pages.par_iter_mut().for_each(|composed| self.add_lists(&mut composed.page));
         pages
     }
 
@@ -125,14 +123,13 @@ impl Composer {
 
     /// The articles in reading order, each with its value as an item of `pages`.
     fn list_articles(&self, pages: &mut [Composed]) -> Vec<(Summary, Variable)> {
-        let (is_long, mut articles) = (pages.len() > MAX_HELD_PICTURES, Vec::new());
-        for summary in pages.iter_mut().map(|composed| &mut composed.page.summary) {
-            if summary.is_article {
-                summary.has_thumbnail_file = is_long && summary.picture.is_some();
-                let item = Variable::group(summary.members(&self.templates.registry().inserts));
-                articles.push((summary.clone(), item));
-            }
-        }
+        let is_long = pages.len() > MAX_HELD_PICTURES;
+        let listed = |summary: &mut Summary| {
+            summary.has_thumbnail_file = is_long && summary.picture.is_some();
+            (summary.clone(), Variable::group(summary.members(&self.templates.registry().inserts)))
+        };
+        let summaries = pages.par_iter_mut().map(|composed| &mut composed.page.summary);
+        let mut articles: Vec<_> = summaries.filter(|summary| summary.is_article).map(listed).collect();
         let is_newest_first = self.publication.features.is_newest_first;
         articles.sort_by(|a, b| a.0.reading_order(is_newest_first).cmp(&b.0.reading_order(is_newest_first)));
         articles
@@ -236,7 +233,7 @@ impl Composer {
             is_article: ![INDEX, NOT_FOUND].contains(&page.address.as_str()),
         };
         let (layout, is_partial) = (self.layout(page, faults), woven.is_partial);
-        let body = Body::of(&document, front.toc, prose);
+        let body = Body::of(&document, woven.text.len(), front.toc, prose);
         let page = Page { summary, layout, body, references: document.references, members, is_partial };
         Composed { page, requests: woven.requests, faults: std::mem::take(faults) }
     }

@@ -33,7 +33,7 @@ pub fn blocks(text: &str) -> Vec<Indented> {
         Regex::new(r"\A(?:(?<note>\[\^[^\]]+\]:)|(?:[-*+:]|\d{1,9}[.)])[ \t]{1,4})").unwrap()
     });
     let mut blocks: Vec<Indented> = Vec::new();
-    if !crate::bytes::contains(text, "    ") && !text.contains('\t') {
+    if !crate::bytes::contains(text, "    ") && !crate::bytes::contains(text, "\t") {
         return blocks;
     }
     // The columns at which the text of each open list item starts.

@@ -24,11 +24,14 @@ pub struct Body {
 
 impl Body {
     /// `wants_contents` is what the author has said, if anything.
-    pub fn of(document: &Document, wants_contents: Option<bool>, prose: Prose) -> Body {
+    pub fn of(document: &Document, source_bytes: usize, wants_contents: Option<bool>, prose: Prose) -> Body {
         let headings = document.headings();
         let has_contents = wants_contents.unwrap_or(headings.len() >= LEAST_FOR_CONTENTS);
+        let mut html = String::with_capacity(2 * source_bytes);
+        prose.blocks(&document.blocks, &mut html);
         Body {
-            html: prose.html(&document.blocks),
+            // Every page's is held at once, so it takes no more room than it needs.
+            html: html.as_str().into(),
             contents: has_contents.then(|| contents(&headings, prose)),
             scripts: scripts(document),
             title_id: document.title.as_ref().map(|title| title.id.clone()).unwrap_or_default(),
@@ -45,11 +48,8 @@ fn contents(headings: &[&Heading], prose: Prose) -> String {
         let class = attribute(&heading.class) + if heading.level > top { " inner" } else { "" };
         let class = if class.is_empty() { String::new() } else { format!(" class=\"{}\"", class.trim()) };
         let (target, name) = (address::tidy_url(&heading.id), prose.line_html(&heading.content));
-        items += &format!(
-            "<li{class}><a href=\"#{}\">{}</a></li>\n",
-            attribute(&target),
-            LINKS.replace_all(&name, "")
-        );
+        let name = if name.contains('<') { LINKS.replace_all(&name, "") } else { name.as_str().into() };
+        items.extend(["<li", &class, "><a href=\"#", &attribute(&target), "\">", &name, "</a></li>\n"]);
     }
     items
 }

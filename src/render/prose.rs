@@ -27,6 +27,7 @@ const MANY_COLUMNS: usize = 5;
 
 /// A formula of more elements than this may not fit in a phone's line.
 const LONG_FORMULA: usize = 28;
+const USUAL_LINE_BYTES: usize = 64;
 const OPENING: [char; 5] = ['(', '[', '¿', '¡', '«'];
 const CLOSING: [char; 10] = ['.', ',', ';', ':', ')', ']', '?', '!', '»', '…'];
 
@@ -34,7 +35,6 @@ const CLOSING: [char; 10] = ['.', ',', ';', ':', ')', ']', '?', '!', '»', '…'
 #[derive(Clone, Copy)]
 pub struct Prose<'a> {
     pub inserts: &'a Inserts,
-    /// Keeps highlighted code.
     /// The way from the page to the top of the site.
     pub root: &'a str,
     /// The address of the folder for the page's figures as files, if they are published.
@@ -62,7 +62,7 @@ impl Prose<'_> {
     }
 
     pub fn line_html(&self, line: &[Inline]) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(USUAL_LINE_BYTES);
         self.line(line, &mut out);
         out
     }
@@ -71,7 +71,7 @@ impl Prose<'_> {
         Rich { html: self.line_html(line), plain: plain::escaped(line, self.inserts) }
     }
 
-    fn blocks(&self, blocks: &[Block], out: &mut String) {
+    pub fn blocks(&self, blocks: &[Block], out: &mut String) {
         for block in blocks {
             self.block(block, out);
         }
@@ -118,13 +118,10 @@ impl Prose<'_> {
 
     fn heading(&self, Heading { level, id, class, content, span }: &Heading, out: &mut String) {
         mark(*span, out);
-        let class = optional("class", class);
-        self.enclose(
-            &format!("<h{level} id=\"{}\"{class}>", attribute(id)),
-            content,
-            &format!("</h{level}>\n"),
-            out,
-        );
+        let name = ["h1", "h2", "h3", "h4", "h5", "h6"][level.clamp(&1, &6) - 1];
+        out.extend(["<", name, " id=\"", &attribute(id), "\"", &optional("class", class), ">"]);
+        self.line(content, out);
+        out.extend(["</", name, ">\n"]);
     }
 
     fn div(&self, div: &Div, out: &mut String) {
@@ -367,7 +364,7 @@ impl Prose<'_> {
 
 /// Most text needs no escape, and a search is much faster than the escaper.
 fn push_text(text: &str, out: &mut String) {
-    if memchr::memchr3(b'&', b'<', b'>', text.as_bytes()).is_some() {
+    if crate::bytes::find(text, |byte| (byte == b'&') | (byte == b'<') | (byte == b'>')).is_some() {
         encode_text_to_string(text, out);
     } else {
         out.push_str(text);

@@ -158,7 +158,8 @@ fn opening(text: &str) -> usize {
     while let Some(after) = after_comment(rest) {
         rest = after.trim_start();
     }
-    text.len() - if FIRST_KEY.is_match(rest) { rest.len() } else { text.trim_start().len() }
+    let follows_comments = rest.len() < text.trim_start().len() && FIRST_KEY.is_match(rest);
+    text.len() - if follows_comments { rest.len() } else { text.trim_start().len() }
 }
 
 fn after_comment(text: &str) -> Option<&str> {

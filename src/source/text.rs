@@ -17,7 +17,7 @@ pub fn normalise(name: &str, bytes: Vec<u8>) -> Result<String, Fault> {
     })?;
     let mut text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
     drop(bytes);
-    if text.contains('\r') {
+    if crate::bytes::contains(&text, "\r") {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     // Every combining accent starts with a byte from 0xCC up.

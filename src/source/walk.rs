@@ -47,7 +47,8 @@ pub struct Found {
 fn name_of(root: &Path, path: &Path) -> String {
     let parts: Vec<_> =
         path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
-    parts.join("/").nfc().collect()
+    let name = parts.join("/");
+    if name.is_ascii() { name } else { name.nfc().collect() }
 }
 
 impl Found {

@@ -37,6 +37,9 @@ use crate::subjects::{Listing, Subject};
 const COMPONENTS: &str = "components.html";
 const EMBEDDED_COMPONENTS: &str = "(embedded components)";
 
+/// Room for most pages, so that a buffer seldom has to move.
+const USUAL_BYTES: usize = 16 << 10;
+
 /// What every rendering of a build draws on.
 pub struct Resources {
     registry: Arc<Registry>,
@@ -113,7 +116,7 @@ impl Write for Bounded {
 pub fn reads_pages(text: &str) -> bool {
     static IN_TAG: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\{[{%][^}]*[^.\w]pages\b|\{\{pages\b").unwrap());
-    text.contains("pages") && IN_TAG.is_match(text)
+    crate::bytes::contains(text, "pages") && IN_TAG.is_match(text)
 }
 
 fn engine() -> Tera {
@@ -231,7 +234,11 @@ impl Templates {
             Some(page) => (Some(page.start), Some(page.map), page.variables),
             None => (None, None, self.variables.clone()),
         };
-        let (mut context, mut output) = (Context::new(), Bounded(Vec::new()));
+        let (mut context, mut output) = (Context::new(), Bounded(Vec::with_capacity(USUAL_BYTES)));
+        // The embedded layouts read it from Tera itself.
+        if let Some(site) = scope.globals.get("site") {
+            context.insert_value("site", site);
+        }
         for (name, value) in &scope.locals.0 {
             context.insert_value(name.to_string(), value.clone());
             variables.push(name.to_string());

@@ -118,7 +118,7 @@ impl Names {
     }
 
     pub fn merge(&mut self, others: &Names) {
-        self.0.extend(others.0.clone());
+        self.0.extend(others.0.iter().map(|(name, value)| (name.clone(), value.clone())));
     }
 
     pub(super) fn get(&self, name: &str) -> Option<Value> {
@@ -128,6 +128,8 @@ impl Names {
 
 impl<N: Into<Cow<'static, str>>> Extend<(N, Variable)> for Names {
     fn extend<I: IntoIterator<Item = (N, Variable)>>(&mut self, members: I) {
+        let members = members.into_iter();
+        self.0.reserve(members.size_hint().0);
         for (name, variable) in members {
             self.set(name, variable);
         }

@@ -146,7 +146,7 @@ pub fn whole(value: &Value, inserts: &Inserts) -> Option<i128> {
 }
 
 pub fn is_true(value: &Value, inserts: &Inserts) -> bool {
-    if !value.is_string() {
+    if value.as_str().is_none_or(str::is_empty) {
         return value.is_truthy();
     }
     if let Some(holds) = as_switch(value) {

@@ -229,7 +229,8 @@ impl<'a> Compiler<'a> {
         let code = parser.expression()?;
         parser.finish()?;
         let placed = self.placing(tag).map(|filter| format!(" | {filter}")).unwrap_or_default();
-        Ok(format!("{code} | emit({}){placed}", self.at(tag)))
+        let at = if self.span.is_some() { self.at(tag) } else { String::new() };
+        Ok(format!("{code} | emit({at}){placed}"))
     }
 
     /// The filter that keeps a block inside the list item or the quote in which its tag stands.
@@ -260,6 +261,11 @@ impl<'a> Compiler<'a> {
     /// The argument that tells a hook where it was called.
     fn at(&self, range: &Range<usize>) -> String {
         self.span.map_or_else(|| "_at=none".into(), |span| format!("_at=\"{}\"", span.pinned(range)))
+    }
+
+    /// An embedded layout names only what is there. A component, even an embedded one, takes what an author gives it.
+    fn is_trusted(&self) -> bool {
+        self.span.is_none() && self.open.first().is_none_or(|open| open.closer != "endcomponent")
     }
 
     fn is_in_loop(&self) -> bool {

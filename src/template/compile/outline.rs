@@ -18,7 +18,7 @@ pub struct Outline {
 impl Outline {
     pub fn of(text: &str, pieces: &[Piece]) -> Outline {
         static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"^\s*(?:(component|block)\s+([\w.]+)|(extends|include)\s*["'`](.*)["'`]\s*$)"#)
+            Regex::new(r#"^\s*(?:(component|block)\s+([^\s(]+)|(extends|include)\s*["'`](.*)["'`]\s*$)"#)
                 .unwrap()
         });
         let mut outline = Outline::default();
