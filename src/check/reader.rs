@@ -120,21 +120,21 @@ struct Element<'a> {
     origin: Option<String>,
 }
 
-struct Reader<'a, F> {
+struct Reader<'a, 'v> {
     html: &'a str,
     passage: Passage,
     open: Vec<Element<'a>>,
     /// The end of the last thing read, which is where text that is not in the file is said to be.
     position: usize,
     formulas: usize,
-    visit: F,
+    visit: &'v mut dyn FnMut(&Passage),
 }
 
 /// Calls `on_tag` for every start tag and `visit` for every passage.
 pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Passage)) {
     let mut reader =
         Reader { html, passage: Passage::default(), open: Vec::new(), position: 0, formulas: 0, visit };
-    html::tokenize(html, |token| match token {
+    html::tokenize(html, &mut |token| match token {
         Token::Open(tag) => {
             on_tag(tag);
             reader.open(tag);
@@ -145,7 +145,7 @@ pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Pas
     reader.flush();
 }
 
-impl<'a, F: FnMut(&Passage)> Reader<'a, F> {
+impl<'a> Reader<'a, '_> {
     fn write(&mut self, scaffold: &str) {
         if !scaffold.is_empty() {
             self.passage.push(scaffold, self.position..self.position);
@@ -235,7 +235,8 @@ impl<'a, F: FnMut(&Passage)> Reader<'a, F> {
         let mut element = Element {
             name: tag.name.clone(),
             is_block,
-            is_in_heading: matches!(name, "h1" | "h2" | "h3") || self.open.last().is_some_and(|parent| parent.is_in_heading),
+            is_in_heading: matches!(name, "h1" | "h2" | "h3")
+                || self.open.last().is_some_and(|parent| parent.is_in_heading),
             roles: Vec::from_iter(declared_role(tag)),
             is_hidden: is_hidden || self.open.last().is_some_and(|parent| parent.is_hidden),
             origin: tag.get("data-origin-text").filter(|_| name == "title").map(str::to_owned),

@@ -171,8 +171,13 @@ impl SourceMap {
 
 /// Takes the marks out of a text.
 pub fn strip(marked: &str) -> (String, SourceMap) {
-    let (mut text, mut map) = (String::with_capacity(marked.len()), SourceMap::default());
-    let mut done = 0;
+    strip_over(marked, String::with_capacity(marked.len()))
+}
+
+/// The same, in the memory of a text that is no longer needed.
+pub fn strip_over(marked: &str, mut text: String) -> (String, SourceMap) {
+    let (mut map, mut done) = (SourceMap::default(), 0);
+    text.clear();
     for start in memchr::memchr_iter(MARK_OPEN as u8, marked.as_bytes()) {
         text.push_str(&marked[done..start]);
         let length = marked[start + 1..].bytes().take_while(|byte| matches!(byte, b'0'..=b':')).count();

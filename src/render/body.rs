@@ -12,8 +12,12 @@ use crate::document::tree::{Block, Document, Heading};
 /// A page gets a table of contents from so many headings.
 const LEAST_FOR_CONTENTS: usize = 3;
 
+/// About what the usual layout adds.
+const LAYOUT_BYTES: usize = 2048;
+
 #[derive(Default)]
 pub struct Body {
+    /// With room for the whole page, which will be written over it.
     pub html: String,
     /// The items of its table of contents, if it has one.
     pub contents: Option<String>,
@@ -27,11 +31,10 @@ impl Body {
     pub fn of(document: &Document, source_bytes: usize, wants_contents: Option<bool>, prose: Prose) -> Body {
         let headings = document.headings();
         let has_contents = wants_contents.unwrap_or(headings.len() >= LEAST_FOR_CONTENTS);
-        let mut html = String::with_capacity(2 * source_bytes);
+        let mut html = String::with_capacity(source_bytes + source_bytes / 4 + LAYOUT_BYTES);
         prose.blocks(&document.blocks, &mut html);
         Body {
-            // Every page's is held at once, so it takes no more room than it needs.
-            html: html.as_str().into(),
+            html,
             contents: has_contents.then(|| contents(&headings, prose)),
             scripts: scripts(document),
             title_id: document.title.as_ref().map(|title| title.id.clone()).unwrap_or_default(),

@@ -25,9 +25,17 @@ struct Expander<'a> {
     done: usize,
 }
 
-/// `root` is the way from the page to the top of the site.
-pub fn expand(marked: &str, registry: &Registry, style: &Style, root: &str, faults: &mut Faults) -> Traced {
-    let ((html, map), inserts) = (position::strip(&reserved::unquoted(marked)), &registry.inserts);
+/// `spare` is written over, since fresh memory for every page is slow to get. `root` is the way to the top of the site.
+pub fn expand(
+    marked: &str,
+    spare: String,
+    registry: &Registry,
+    style: &Style,
+    root: &str,
+    faults: &mut Faults,
+) -> Traced {
+    let ((html, map), inserts) =
+        (position::strip_over(&reserved::unquoted(marked), spare), &registry.inserts);
     for (range, insert) in inserts.find(&html) {
         for unprintable in insert.numbers().into_iter().filter_map(|printed| printed.text(style, "").err()) {
             faults.push(unprintable.at(registry.files.place(map.span_at(range.start), "")));
@@ -36,7 +44,7 @@ pub fn expand(marked: &str, registry: &Registry, style: &Style, root: &str, faul
     let mut expander = Expander { html: &html, inserts, style, root, edits: Vec::new(), done: 0 };
     let (mut svgs, mut formulas, mut last_tag) = (0usize, 0usize, None);
     if has_placeholder(&html) {
-        html::tokenize(&html, |token| match token {
+        html::tokenize(&html, &mut |token| match token {
             Token::Open(tag) => {
                 svgs += usize::from(tag.name == "svg" && !tag.is_empty);
                 formulas += usize::from(tag.name == "math" && !tag.is_empty);

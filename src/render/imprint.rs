@@ -18,5 +18,6 @@ pub fn in_lists(
     for (id, name) in references.names(registry) {
         shown.extend([id.to_owned(), registry.inserts.of_phrase(name)]);
     }
-    expand::expand(&shown.join("\n"), registry, &publication.style, "", &mut Faults::new()).into_html()
+    expand::expand(&shown.join("\n"), String::new(), registry, &publication.style, "", &mut Faults::new())
+        .into_html()
 }

@@ -109,6 +109,6 @@ pub fn lay_out(
     members.merge(&page.members);
     let locals = Names::from([("page", Variable::group(members)), ("root", Variable::text(&root))]);
     let laid_out = templates.lay_out(&page.layout, &Scope { globals, locals: &locals }, faults);
-    let html = if laid_out.is_partial { &content } else { &laid_out.text };
-    (expand::expand(html, registry, &publication.style, &root, faults), laid_out.requests)
+    let html = if laid_out.is_partial { content.clone() } else { laid_out.text };
+    (expand::expand(&html, content, registry, &publication.style, &root, faults), laid_out.requests)
 }

@@ -127,7 +127,7 @@ pub fn to_html(
     let document = document::parse(&marked, Reading::Foreign, context, faults);
     document.references.resolve_alone(&registry, faults);
     let prose = Prose { inserts: &registry.inserts, root: "", figure_folder: None };
-    let traced = expand(&prose.html(&document.blocks), &registry, &style, "", faults);
+    let traced = expand(&prose.html(&document.blocks), String::new(), &registry, &style, "", faults);
     *macros = Arc::new(document.macros);
     let unread_formulas = faults.iter().filter(|fault| fault.code == Code::Latex).count();
     (!traced.html().is_empty()).then_some(Page { traced, registry, unread_formulas })

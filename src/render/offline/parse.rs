@@ -14,7 +14,7 @@ const SELF_ENDING: [&str; 13] =
 pub fn parse(page: &str) -> Html {
     let mut depths: FxHashMap<String, usize> = FxHashMap::default();
     let (mut kept, mut done) = (String::with_capacity(page.len()), 0);
-    html::tokenize(page, |token| {
+    html::tokenize(page, &mut |token| {
         let (depth, range) = match token {
             Token::Open(tag) if !tag.is_empty && !SELF_ENDING.contains(&&*tag.name) => {
                 let depth = depths.entry(tag.name.to_string()).or_default();
