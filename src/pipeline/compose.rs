@@ -287,7 +287,9 @@ fn filing(front: &FrontMatter, inserts: &Inserts) -> (Option<Date>, Names) {
         let words = date.as_ref().map_or(written, |date| &date.words).into();
         Variable::text(&inserts.of_phrase(Phrase(vec![Part::Date { written: written.into(), words }])))
     });
-    (date, Names::from([("date", shown.unwrap_or_else(|| data(&front.date))), ("tags", data(&front.tags))]))
+    let has_date = Variable::flag(shown.is_some());
+    let shown = shown.unwrap_or_else(|| data(&front.date));
+    (date, Names::from([("date", shown), ("has_date", has_date), ("tags", data(&front.tags))]))
 }
 
 fn numbered_drawings(document: &Document) -> Vec<(String, Vec<Arc<Insert>>)> {

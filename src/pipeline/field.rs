@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Faults;
 use crate::document::{self, Context};
-use crate::marks::position::{Files, Span};
+use crate::marks::position::{Files, Span, leading_marks, mark};
 use crate::render::prose::{Prose, Rich};
 use crate::source::fields::Field;
 use crate::template::{Scope, Templates};
@@ -16,6 +16,11 @@ pub fn span(Field { text, place }: &Field, files: &Files) -> Span {
     }
 }
 
+/// As most titles are. Neither a template nor Markdown would change it.
+fn is_words_alone(text: &str) -> bool {
+    text.trim() == text && text.chars().all(|c| c.is_alphabetic() || c == ' ' || c == ',')
+}
+
 pub fn render(
     field: Option<&Field>,
     templates: &Templates,
@@ -25,7 +30,15 @@ pub fn render(
 ) -> Rich {
     let Some(field) = field.filter(|field| !field.text.trim().is_empty()) else { return Rich::default() };
     let registry = templates.registry();
-    let woven = templates.weave(&field.text, span(field, &registry.files), scope, faults);
+    let span = span(field, &registry.files);
+    if is_words_alone(&field.text) {
+        let mut marked = String::new();
+        mark(span, &mut marked);
+        return Rich::without_markup(marked + &field.text);
+    }
+    let woven = templates.weave(&field.text, span, scope, faults);
     let line = document::parse_line(&woven.text, context, faults);
-    Prose { inserts: &registry.inserts, root: "", figure_folder: None }.rich(&line)
+    let rich = Prose { inserts: &registry.inserts, root: "", figure_folder: None }.rich(&line);
+    // Its tags may have printed nothing but their marks.
+    if leading_marks(&rich.html).1.is_empty() { Rich::default() } else { rich }
 }

@@ -106,6 +106,7 @@ impl Summary {
             ("picture", Variable::html(&self.thumbnail(inserts))),
             ("date_iso", Variable::text(self.date.as_ref().map_or("", |date| &date.day))),
             ("date", Variable::none()),
+            ("has_date", Variable::flag(false)),
             ("tags", Variable::none()),
         ]);
         members.merge(&self.filing);

@@ -37,6 +37,9 @@ use crate::subjects::{Listing, Subject};
 const COMPONENTS: &str = "components.html";
 const EMBEDDED_COMPONENTS: &str = "(embedded components)";
 
+/// As embedded, these test no fact and name only what is there. They need no hooks, which would be much of a page's cost.
+const PLAIN_LAYOUTS: [&str; 5] = ["base.html", "page.html", "index.html", "list.html", "cards.html"];
+
 /// Room for most pages, so that a buffer seldom has to move.
 const USUAL_BYTES: usize = 16 << 10;
 
@@ -173,7 +176,11 @@ impl Templates {
         }
         let (mut texts, mut maps, mut variables) = (Vec::new(), BTreeMap::new(), Vec::new());
         for (name, template) in &scanned {
-            let compiled = template.compile(Unit::Template(name), &outlines, &resources, faults);
+            let compiled = if template.is_embedded() && PLAIN_LAYOUTS.contains(name) {
+                template.as_plain_tera()
+            } else {
+                template.compile(Unit::Template(name), &outlines, &resources, faults)
+            };
             texts.push((*name, compiled.text));
             maps.insert(name.to_string(), compiled.map);
             if sources.templates.contains_key(*name) {
@@ -235,7 +242,7 @@ impl Templates {
             None => (None, None, self.variables.clone()),
         };
         let (mut context, mut output) = (Context::new(), Bounded(Vec::with_capacity(USUAL_BYTES)));
-        // The embedded layouts read it from Tera itself.
+        // The plain layouts read it from Tera itself.
         if let Some(site) = scope.globals.get("site") {
             context.insert_value("site", site);
         }

@@ -70,13 +70,6 @@ impl Parser<'_, '_> {
         if name.is_empty() && keys.is_empty() {
             return root;
         }
-        // A hook for each name would be much of a plain page's cost.
-        if self.compiler.is_trusted() && !is_optional {
-            return keys.iter().fold(root, |path, key| match key.strip_prefix('"') {
-                Some(member) => format!("{path}.{}", member.trim_end_matches('"')),
-                None => format!("{path}[{key}]"),
-            });
-        }
         let mut code = format!("lookup({}, _name=\"{name}\", root={root}", self.compiler.at(&range));
         for (index, key) in keys.iter().enumerate() {
             let _ = write!(code, ", key{index}={key}");

@@ -126,6 +126,27 @@ impl<'a> Scanned<'a> {
         text
     }
 
+    /// With only its delimiters changed.
+    pub fn as_plain_tera(&self) -> Compiled {
+        let mut text = String::new();
+        for piece in &self.pieces {
+            match piece {
+                Piece::Print(_, inside) => text.extend([PRINT[0], &self.source[inside.clone()], PRINT[1]]),
+                Piece::Statement(_, inside) => {
+                    text.extend([STATEMENT[0], &self.source[inside.clone()], STATEMENT[1]])
+                }
+                Piece::Text(range) | Piece::Code(range) | Piece::FromRoot(range) => {
+                    text += &self.source[range.clone()]
+                }
+            }
+        }
+        Compiled { text, map: SourceMap::default(), has_tags: true, variables: Vec::new() }
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.span.is_none()
+    }
+
     pub fn compile(
         &self,
         unit: Unit,
@@ -229,8 +250,7 @@ impl<'a> Compiler<'a> {
         let code = parser.expression()?;
         parser.finish()?;
         let placed = self.placing(tag).map(|filter| format!(" | {filter}")).unwrap_or_default();
-        let at = if self.span.is_some() { self.at(tag) } else { String::new() };
-        Ok(format!("{code} | emit({at}){placed}"))
+        Ok(format!("{code} | emit({}){placed}", self.at(tag)))
     }
 
     /// The filter that keeps a block inside the list item or the quote in which its tag stands.
@@ -261,11 +281,6 @@ impl<'a> Compiler<'a> {
     /// The argument that tells a hook where it was called.
     fn at(&self, range: &Range<usize>) -> String {
         self.span.map_or_else(|| "_at=none".into(), |span| format!("_at=\"{}\"", span.pinned(range)))
-    }
-
-    /// An embedded layout names only what is there. A component, even an embedded one, takes what an author gives it.
-    fn is_trusted(&self) -> bool {
-        self.span.is_none() && self.open.first().is_none_or(|open| open.closer != "endcomponent")
     }
 
     fn is_in_loop(&self) -> bool {

@@ -80,11 +80,6 @@ fn emit(call: &Call) -> Outcome {
         }
         _ => call.shown(call.value).unwrap_or_else(|refusal| call.fail(refusal)),
     };
-    // With no mark to add, Tera escapes it as it writes it.
-    if call.span.is_none() {
-        call.rendering.spend_on_bytes(shown.as_str().map_or(0, str::len));
-        return Ok(shown);
-    }
     let mut text = String::new();
     mark(call.span, &mut text);
     text += &call.escaped(&shown)?;
