@@ -71,9 +71,9 @@ impl Variable {
             Shape::List(items) => Variable::list(items.map(inner)),
             Shape::Group(members) => {
                 let mut group = Map::with_capacity(members.len());
-                for member in members {
+                for (key, member) in solution.keys(entry).zip(members) {
                     // Rows share their keys.
-                    let (key, quoted) = (solution.key(member), reserved::quoted(solution.key(member)));
+                    let quoted = reserved::quoted(key);
                     let key = if **key == quoted { key.clone() } else { quoted.into() };
                     group.insert(Key::String(key), inner(member).0);
                 }

@@ -6,6 +6,8 @@ use std::sync::{Arc, LazyLock};
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::failure::{Failure, MAX_DEPTH};
@@ -14,19 +16,19 @@ use crate::facts::node::{Draft, Node};
 use crate::maths::exact;
 use crate::source::escapes;
 
-/// The entries of a list or a group are together, and the others are ranges of the JSON.
-enum Content {
-    List(Range<u32>),
-    Group(Range<u32>),
-    Fact(Range<u32>),
-    Other(Range<u32>),
+/// The entries inside a list or a group are together.
+struct Container {
+    entry: u32,
+    inner: Range<u32>,
+    /// For a group: where its members start among `keys`.
+    first_key: Option<u32>,
 }
 
-struct Entry {
-    parent: u32,
-    /// In a group, its name among `texts`.
-    key: u32,
-    content: Content,
+#[derive(Clone, Copy)]
+enum Kind {
+    Container,
+    Fact,
+    Other,
 }
 
 pub enum Shape {
@@ -41,7 +43,14 @@ pub struct Solution {
     name: String,
     origin: Arc<Origin>,
     json: String,
-    entries: Vec<Entry>,
+    /// By entry. They are kept apart because a struct of both would be padded.
+    kinds: Vec<Kind>,
+    /// For a container, its index; for any other entry, where it starts in the JSON.
+    places: Vec<u32>,
+    /// In the order of their inner entries.
+    containers: Vec<Container>,
+    /// Among `texts`.
+    keys: Vec<u32>,
     /// Keys and meanings, once each.
     texts: IndexSet<Arc<str>>,
     /// Among `texts`, by entry. One holds for all that is inside its entry.
@@ -80,8 +89,30 @@ fn draft(json: &str, meaning: &str) -> Result<Draft, Failure> {
     }
 }
 
+fn is_fact(json: &str) -> Result<bool, Failure> {
+    // Most are small whole numbers, which need not be worked out to be known good.
+    Ok(json.parse::<i64>().is_ok() || matches!(draft(json, "")?, Draft::Number(..) | Draft::Flag(..)))
+}
+
 fn widened(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
+}
+
+/// The value that starts a part of valid JSON. `None` at the end of a list.
+fn first_value(json: &str) -> Option<&str> {
+    <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(json)).ok().map(RawValue::get)
+}
+
+/// Where a part of a text starts in it.
+fn offset(part: &str, text: &str) -> u32 {
+    (part.as_ptr().addr() - text.as_ptr().addr()) as u32
+}
+
+/// One by one, since all at once they could take eight times the room of their text.
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(first_value(&list[1..]), move |item| {
+        first_value(list[offset(item, list) as usize + item.len()..].trim_start().strip_prefix(',')?)
+    })
 }
 
 impl Solution {
@@ -92,13 +123,14 @@ impl Solution {
             name: name.into(),
             origin,
             json: String::new(),
-            entries: Vec::new(),
+            kinds: vec![Kind::Other],
+            places: vec![0],
+            containers: Vec::new(),
+            keys: Vec::new(),
             texts: IndexSet::new(),
             meanings: FxHashMap::default(),
         };
-        let root = solution.add_entries(0, [0]).start;
-        solution.fill(root, serde_json::from_str(&json)?, &json, 0)?;
-        solution.entries.shrink_to_fit();
+        solution.fill(0, serde_json::from_str::<&RawValue>(&json)?.get(), &json, 0)?;
         Ok(Solution { json, ..solution })
     }
 
@@ -107,25 +139,30 @@ impl Solution {
         Ok(known.unwrap_or_else(|| self.texts.insert_full(text.into()).0) as u32)
     }
 
-    fn add_entries(&mut self, parent: u32, keys: impl IntoIterator<Item = u32>) -> Range<u32> {
-        let first = self.entries.len() as u32;
-        self.entries.extend(keys.into_iter().map(|key| Entry { parent, key, content: Content::List(0..0) }));
-        first..self.entries.len() as u32
+    /// Makes an entry a container, and returns the entries inside it.
+    fn open(&mut self, entry: u32, length: usize, first_key: Option<u32>) -> Range<u32> {
+        let (start, end) = (self.size(), self.size() + length);
+        self.kinds.resize(end, Kind::Other);
+        self.places.resize(end, 0);
+        self.set(entry, Kind::Container, self.containers.len() as u32);
+        self.containers.push(Container { entry, inner: start as u32..end as u32, first_key });
+        start as u32..end as u32
     }
 
-    /// `value` is a part of `json`. `{"value": …, "meaning": "…"}` describes what it holds.
-    fn fill(&mut self, entry: u32, value: &RawValue, json: &str, depth: usize) -> Result<(), Failure> {
+    fn set(&mut self, entry: u32, kind: Kind, place: u32) {
+        (self.kinds[entry as usize], self.places[entry as usize]) = (kind, place);
+    }
+
+    /// `text` is a value of `json`. `{"value": …, "meaning": "…"}` describes what it holds.
+    fn fill(&mut self, entry: u32, text: &str, json: &str, depth: usize) -> Result<(), Failure> {
         if depth > MAX_DEPTH {
             return Err(Failure::TooDeep);
         }
-        let text = value.get();
-        let content = if text.starts_with('[') {
-            let items: Vec<&RawValue> = serde_json::from_str(text)?;
-            let inner = self.add_entries(entry, std::iter::repeat_n(0, items.len()));
-            for (child, item) in inner.clone().zip(items) {
+        if text.starts_with('[') {
+            let length = serde_json::from_str::<Vec<IgnoredAny>>(text)?.len();
+            for (child, item) in self.open(entry, length, None).zip(items(text)) {
                 self.fill(child, item, json, depth + 1)?;
             }
-            Content::List(inner)
         } else if text.starts_with('{') {
             let members: IndexMap<String, &RawValue> = serde_json::from_str(text)?;
             let meaning =
@@ -133,53 +170,60 @@ impl Solution {
             if let (Some(value), Some(meaning), 2) = (members.get("value"), meaning, members.len()) {
                 let meaning = self.add_text(&meaning)?;
                 self.meanings.insert(entry, meaning);
-                return self.fill(entry, value, json, depth + 1);
+                return self.fill(entry, value.get(), json, depth + 1);
             }
-            let keys = members.keys().map(|key| self.add_text(key)).collect::<Result<Vec<_>, _>>()?;
-            let inner = self.add_entries(entry, keys);
-            for (child, member) in inner.clone().zip(members.into_values()) {
-                self.fill(child, member, json, depth + 1)?;
+            let inner = self.open(entry, members.len(), Some(self.keys.len() as u32));
+            for key in members.keys() {
+                let key = self.add_text(key)?;
+                self.keys.push(key);
             }
-            Content::Group(inner)
+            for (child, member) in inner.zip(members.into_values()) {
+                self.fill(child, member.get(), json, depth + 1)?;
+            }
         } else {
-            let start = (text.as_ptr().addr() - json.as_ptr().addr()) as u32;
-            let range = start..start + text.len() as u32;
-            match draft(text, "")? {
-                Draft::Number(..) | Draft::Flag(..) => Content::Fact(range),
-                _ => Content::Other(range),
-            }
-        };
-        self.entries[entry as usize].content = content;
+            self.set(entry, if is_fact(text)? { Kind::Fact } else { Kind::Other }, offset(text, json));
+        }
         Ok(())
     }
 
     /// How many entries it has.
     pub fn size(&self) -> usize {
-        self.entries.len()
+        self.kinds.len()
     }
 
     pub fn shape(&self, entry: usize) -> Shape {
-        match &self.entries[entry].content {
-            Content::List(inner) => Shape::List(widened(inner)),
-            Content::Group(inner) => Shape::Group(widened(inner)),
-            Content::Fact(_) => Shape::Fact,
-            Content::Other(_) => Shape::Other,
+        match self.kinds[entry] {
+            Kind::Container => match &self.containers[self.places[entry] as usize] {
+                Container { inner, first_key: None, .. } => Shape::List(widened(inner)),
+                Container { inner, .. } => Shape::Group(widened(inner)),
+            },
+            Kind::Fact => Shape::Fact,
+            Kind::Other => Shape::Other,
         }
     }
 
-    /// That of a group's member.
-    pub fn key(&self, entry: usize) -> &Arc<str> {
-        &self.texts[self.entries[entry].key as usize]
+    /// Any entry but the root has one.
+    fn container_of(&self, entry: usize) -> &Container {
+        &self.containers[self.containers.partition_point(|container| container.inner.end as usize <= entry)]
+    }
+
+    /// Those of a group's members, in order. A list has none.
+    pub fn keys(&self, group: usize) -> impl ExactSizeIterator<Item = &Arc<str>> {
+        let Container { inner, first_key, .. } = &self.containers[self.places[group] as usize];
+        let own = first_key.map_or(0..0, |first| first..first + inner.len() as u32);
+        self.keys[widened(&own)].iter().map(|&key| &self.texts[key as usize])
     }
 
     fn name_of(&self, entry: usize) -> String {
         if entry == Solution::ROOT {
             return self.name.clone();
         }
-        let parent = self.entries[entry].parent as usize;
-        match self.shape(parent) {
-            Shape::List(items) => format!("{}.{}", self.name_of(parent), entry - items.start),
-            _ => format!("{}.{}", self.name_of(parent), self.key(entry)),
+        let container = self.container_of(entry);
+        let (parent, index) =
+            (self.name_of(container.entry as usize), entry - container.inner.start as usize);
+        match container.first_key {
+            Some(first) => format!("{parent}.{}", self.texts[self.keys[first as usize + index] as usize]),
+            None => format!("{parent}.{index}"),
         }
     }
 
@@ -187,19 +231,23 @@ impl Solution {
         match self.meanings.get(&(entry as u32)) {
             Some(&meaning) => self.texts[meaning as usize].to_string(),
             None if entry == Solution::ROOT => format!("Resultado del programa «{}»", self.name),
-            None => self.meaning_of(self.entries[entry].parent as usize),
+            None => self.meaning_of(self.container_of(entry).entry as usize),
         }
     }
 
     /// An entry with all that is inside it.
     pub fn node(&self, entry: usize) -> Node {
-        match &self.entries[entry].content {
-            Content::List(inner) => Node::List(widened(inner).map(|item| self.node(item)).collect()),
-            Content::Group(inner) => Node::Group(
-                widened(inner).map(|member| (self.key(member).to_string(), self.node(member))).collect(),
+        match self.shape(entry) {
+            Shape::List(inner) => Node::List(inner.map(|item| self.node(item)).collect()),
+            Shape::Group(inner) => Node::Group(
+                self.keys(entry)
+                    .zip(inner)
+                    .map(|(key, member)| (key.to_string(), self.node(member)))
+                    .collect(),
             ),
-            Content::Fact(range) | Content::Other(range) => {
-                let read = draft(&self.json[widened(range)], &self.meaning_of(entry));
+            Shape::Fact | Shape::Other => {
+                let text = first_value(&self.json[self.places[entry] as usize..]).unwrap_or_default();
+                let read = draft(text, &self.meaning_of(entry));
                 read.map_or(Node::Failed, |draft| draft.named(&self.name_of(entry), &|_| self.origin.clone()))
             }
         }
