@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{fs, io};
 
 use rayon::prelude::*;
@@ -20,6 +21,9 @@ const LOCK: &str = ".trebejo-lock";
 /// Files in each staging folder. Threads that share a folder wait for each other, and a large one is slow to search.
 const BATCH: usize = 32;
 const STAGING: &str = ".trebejo-staging";
+
+/// An address and its bytes.
+type File<'a> = (&'a str, &'a [u8]);
 
 /// A path with its links and its `..` resolved, even if its end does not exist yet.
 fn resolved(path: &Path) -> io::Result<PathBuf> {
@@ -148,49 +152,76 @@ impl Folder<'_> {
         Ok(())
     }
 
-    /// `staged` gives where each changed file is, by its index.
-    fn swap(
-        &self,
-        changed: &[(&str, &[u8])],
-        staged: impl Fn(usize) -> PathBuf,
-        journal: &mut Journal,
-    ) -> Result<(), Fault> {
-        let (staging, record_path) = (self.path.join(STAGING), self.path.join(record::NAME));
-        journal.put(&staging.join("during"), &record_path).map_err(failure(&record_path))?;
+    fn staged(&self, index: usize) -> PathBuf {
+        self.path.join(format!("{STAGING}/{}/{index}", index / BATCH))
+    }
+
+    fn stage(&self, batch: usize, files: &[File]) -> Result<(), Fault> {
+        fs::create_dir_all(self.path.join(format!("{STAGING}/{batch}"))).map_err(failure(self.path))?;
+        for ((address, bytes), index) in files.iter().zip(batch * BATCH..) {
+            fs::write(self.staged(index), bytes).map_err(failure(&self.path.join(address)))?;
+        }
+        Ok(())
+    }
+
+    fn put(&self, batch: usize, files: &[File], journal: &mut Journal) -> Result<(), Fault> {
+        let put = if self.was_empty { Journal::add } else { Journal::put };
+        for ((address, _), index) in files.iter().zip(batch * BATCH..) {
+            let path = self.path.join(address);
+            put(journal, &self.staged(index), &path).map_err(failure(&path))?;
+        }
+        Ok(())
+    }
+
+    fn put_record(&self, name: &str, journal: &mut Journal) -> Result<(), Fault> {
+        let path = self.path.join(record::NAME);
+        journal.put(&self.path.join(STAGING).join(name), &path).map_err(failure(&path))
+    }
+
+    fn make_way(&self, changed: &[File], journal: &mut Journal) -> Result<(), Fault> {
+        self.put_record("during", journal)?;
         self.remove_stale(journal)?;
         let folders: BTreeSet<&str> =
             changed.iter().filter_map(|(address, _)| Some(address.rsplit_once('/')?.0)).collect();
         for folder in folders.into_iter().map(|folder| self.path.join(folder)) {
             journal.make_folder(&folder).map_err(failure(&folder))?;
         }
-        let put = if self.was_empty { Journal::add } else { Journal::put };
-        for (index, (address, _)) in changed.iter().enumerate() {
-            let path = self.path.join(address);
-            put(journal, &staged(index), &path).map_err(failure(&path))?;
-        }
-        journal.put(&staging.join("after"), &record_path).map_err(failure(&record_path))
+        Ok(())
     }
 
-    fn replace(&self, changed: &[(&str, &[u8])], new: &Record) -> Result<(), Fault> {
-        let staging = self.path.join(STAGING);
-        let staged = |index: usize| staging.join(format!("{}/{index}", index / BATCH));
-        changed.par_chunks(BATCH).enumerate().try_for_each(|(number, files)| {
-            fs::create_dir_all(staging.join(number.to_string())).map_err(failure(self.path))?;
-            let mut numbered = files.iter().zip(number * BATCH..);
-            numbered.try_for_each(|((address, bytes), index)| {
-                fs::write(staged(index), bytes).map_err(failure(&self.path.join(address)))
-            })
-        })?;
-        let mut during = self.old.clone();
-        during.pending = self.old.pending.clone().into_iter().chain(new.files.clone()).collect();
-        for (name, record) in [("during", &during), ("after", new)] {
-            fs::create_dir_all(&staging)
-                .and_then(|()| fs::write(staging.join(name), record.to_json()))
-                .map_err(failure(self.path))?;
-        }
+    fn stage_records(&self, new: &Record) -> io::Result<()> {
+        let (staging, mut during) = (self.path.join(STAGING), self.old.clone());
+        during.pending.extend(new.files.clone());
+        fs::create_dir_all(&staging)?;
+        fs::write(staging.join("during"), during.to_json())?;
+        fs::write(staging.join("after"), new.to_json())
+    }
 
-        let mut journal = Journal::new(&staging);
-        self.swap(changed, staged, &mut journal).map_err(|fault| match journal.undo() {
+    fn swap(&self, changed: &[File], new: &Record, journal: &mut Journal) -> Result<(), Fault> {
+        let batches = || changed.par_chunks(BATCH).enumerate();
+        if self.was_empty {
+            // With no site to spare, one batch is moved while the next is written.
+            self.stage_records(new).map_err(failure(self.path))?;
+            self.make_way(changed, journal)?;
+            let journal = Mutex::new(&mut *journal);
+            batches().try_for_each(|(batch, files)| {
+                self.stage(batch, files)?;
+                self.put(batch, files, &mut journal.lock().unwrap())
+            })?;
+        } else {
+            batches().try_for_each(|(batch, files)| self.stage(batch, files))?;
+            self.stage_records(new).map_err(failure(self.path))?;
+            self.make_way(changed, journal)?;
+            for (batch, files) in changed.chunks(BATCH).enumerate() {
+                self.put(batch, files, journal)?;
+            }
+        }
+        self.put_record("after", journal)
+    }
+
+    fn replace(&self, changed: &[File], new: &Record) -> Result<(), Fault> {
+        let mut journal = Journal::new(&self.path.join(STAGING));
+        self.swap(changed, new, &mut journal).map_err(|fault| match journal.undo() {
             Ok(()) => fault,
             Err(error) => {
                 fault.hint(format!("the folder is left half written ({error}); the next build mends it"))

@@ -157,4 +157,8 @@ fn a_file_that_cannot_be_put_in_place_takes_back_those_before_it() {
     site.run(&format!("build --out {out}")).fails(&["cannot write here"]);
     assert_eq!(crate::fixture::files_in(&site.path(&out)), before);
     assert!(!site.path(&out).join("z".repeat(200)).exists());
+
+    fs::remove_dir_all(site.path(&out)).unwrap();
+    site.run(&format!("build --out {out}")).fails(&["cannot write here"]);
+    assert_eq!(fs::read_dir(site.path(&out)).unwrap().count(), 0);
 }
