@@ -123,6 +123,19 @@ fn what_a_solver_does_to_the_folder_sets_off_at_most_one_more_build() {
 
 #[test]
 #[cfg(unix)]
+fn an_edit_is_not_lost_during_the_build_that_a_solver_has_set_off() {
+    // Its second run makes the edit, which is then sure to fall inside that build.
+    let script = "echo >> veces; if [ $(wc -l < veces) -eq 2 ]; then echo Luego > static/b.txt; fi; echo 41";
+    let site = Site::saying("{{ mio }}")
+        .with("static/b.txt", "Antes")
+        .with("content/site.toml", format!("[solvers.mio]\ncommand = ['sh', '-c', '{script}']"));
+    let server = Server::start(&site);
+    let mut events = BufReader::new(server.ask("/.trebejo-events", "localhost")).lines().take(50);
+    assert!(events.any(|_| server.get("/b.txt").contains("Luego")));
+}
+
+#[test]
+#[cfg(unix)]
 fn a_file_that_a_solver_names_is_watched_wherever_it_is() {
     let site = Site::saying("{{ mio }}")
         .with("target/release/n", "41")

@@ -13,6 +13,8 @@ use crate::source::{FOLDERS, is_litter};
 
 /// An editor's save is several events in a row.
 const SETTLE: Duration = Duration::from_millis(10);
+/// A solver may write a file of a new name on each run.
+const MAX_FOLLOW_UPS: usize = 3;
 /// Folders beside the sources that hold no solver's code and may be huge.
 const UNWATCHED: [&str; 5] = ["dist", "target", "node_modules", "__pycache__", "venv"];
 
@@ -24,8 +26,9 @@ pub struct Watch {
     named: BTreeSet<PathBuf>,
     /// What has changed while no build was running.
     edited_by_hand: BTreeSet<PathBuf>,
-    /// The last build was set off by changes made during the one before.
-    is_following_up: bool,
+    /// What has changed during the builds since then, each of which set off the next.
+    during_builds: BTreeSet<PathBuf>,
+    follow_ups: usize,
 }
 
 fn is_watched(root: &Path, path: &Path) -> bool {
@@ -53,7 +56,8 @@ impl Watch {
             events,
             named: BTreeSet::new(),
             edited_by_hand: BTreeSet::new(),
-            is_following_up: false,
+            during_builds: BTreeSet::new(),
+            follow_ups: 0,
         };
         for entry in root.read_dir()?.flatten() {
             watch.enter(&entry.path())?;
@@ -116,14 +120,16 @@ impl Watch {
     pub fn next(&mut self) -> notify::Result<BTreeSet<PathBuf>> {
         let mut changed = self.gather(None)?;
         // A solver that writes a file on each run must not set itself off for ever.
-        if self.is_following_up {
-            changed.retain(|path| self.is_page(path) || self.edited_by_hand.contains(path));
-        }
-        self.is_following_up = !changed.is_empty();
+        let may_be_solvers = |path: &PathBuf| !self.is_page(path) && !self.edited_by_hand.contains(path);
+        let is_exhausted = self.follow_ups >= MAX_FOLLOW_UPS;
+        changed.retain(|path| !(may_be_solvers(path) && (is_exhausted || self.during_builds.contains(path))));
+        self.during_builds.extend(changed.iter().cloned());
+        self.follow_ups += 1;
         while changed.is_empty() {
             let event = self.events.recv()?;
             changed = self.gather(Some(event))?;
             self.edited_by_hand.extend(changed.iter().cloned());
+            (self.during_builds, self.follow_ups) = (BTreeSet::new(), 0);
         }
         Ok(changed)
     }
