@@ -5,12 +5,12 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::findings::{Counts, Findings, Kind, Number};
-use super::inspection;
+use super::findings::{Counts, Findings};
 use super::links::{self, Destination};
-use super::rule::Rule;
+use super::rule::{Rule, Terms};
+use super::written::Proofreader;
 use crate::address::{self, EPUB, FEED, is_markup};
-use crate::diagnostic::{Code, Fault, Faults, Place, Source, WrongNumber};
+use crate::diagnostic::{Code, Fault, Faults, Place, Source};
 use crate::output::record::{self, Record};
 use crate::output::{GENERATED, Output};
 use crate::parallel;
@@ -18,64 +18,6 @@ use crate::parallel;
 const REBUILD: &str = "run `trebejo build`";
 /// The most that is unpacked of one file of an EPUB.
 const MAX_UNPACKED: u64 = 256 << 20;
-
-/// Labels and typed equations have no fact, and one fact may stand in for another, so each number is also held to its
-/// twin in the fresh page. If numbers were added or removed, only the first that differs can be told.
-fn differences<'a>(found: &'a [Number], fresh: &'a [Number]) -> Vec<(&'a Number, Option<&'a Number>)> {
-    let in_order = |numbers: &'a [Number]| {
-        let mut numbers: Vec<&Number> = numbers.iter().collect();
-        numbers.sort_by_key(|number| number.raw.start);
-        numbers
-    };
-    let twins = in_order(fresh).into_iter().map(Some).chain(std::iter::repeat(None));
-    let pairs = in_order(found).into_iter().zip(twins);
-    let differing = pairs
-        .filter(|(a, b)| b.is_none_or(|b| a.text != b.text || (a.kind != b.kind && a.kind != Kind::Refused)));
-    let told = differing.take(if found.len() == fresh.len() { usize::MAX } else { 1 });
-    told.filter(|(number, _)| number.kind != Kind::Refused).collect()
-}
-
-fn inspect(html: &str, rule: &Rule) -> Findings {
-    inspection::read(html, rule, &|_| &rule.loosest)
-}
-
-/// The faults in the numbers of one file. `fresh` is what the sources make of it, if it is up to date.
-pub fn read_numbers(
-    rule: &Rule,
-    name: &str,
-    text: &str,
-    fresh: Option<&str>,
-    faults: &mut Faults,
-) -> Findings {
-    let (source, mut findings) = (Source::new(name, text), inspect(text, rule));
-    // The fresh build has warned of what is doubtful, in its source.
-    let mut problems = std::mem::take(&mut findings.problems);
-    problems.retain(|problem| problem.refusal.code != Code::Doubtful);
-    if let Some(fresh) = fresh.filter(|fresh| *fresh != text) {
-        for (number, twin) in differences(&findings.numbers, &inspect(fresh, rule).numbers) {
-            let truth = twin.map_or("no number".into(), |twin| format!("«{}»", twin.text));
-            let mut fault = Fault::at(
-                Code::WrongNumber,
-                Place::new(&source, number.raw.clone()),
-                format!("«{}» has changed: the sources give {truth} here", number.text),
-            );
-            if let Some(Number { kind: Kind::Computed(fact) | Kind::Given(fact), .. }) = twin {
-                let expected = rule.fact(fact).map(|fact| fact.plain()).unwrap_or_default();
-                fault.wrong_number = Some(Box::new(WrongNumber {
-                    fact: fact.clone(),
-                    printed: number.text.clone(),
-                    expected,
-                }));
-            }
-            faults.push(fault);
-        }
-    }
-    faults.extend(problems.into_iter().map(|problem| {
-        let place = Place::new(&source, problem.raw.clone());
-        Fault { hint: None, ..problem.fault_at(Some(place)) }
-    }));
-    findings
-}
 
 /// The pages inside an EPUB, by name.
 fn chapters(epub: &[u8]) -> zip::result::ZipResult<BTreeMap<String, String>> {
@@ -108,6 +50,8 @@ pub struct Folder<'a> {
     pub record: &'a Record,
     pub fresh: &'a Output,
     pub rule: &'a Rule,
+    /// By address, the sources of the other pages whose numbers a page shows.
+    pub quoted: &'a BTreeMap<String, Vec<String>>,
     pub base_url: Option<&'a str>,
     pub numbers_page: &'a str,
 }
@@ -166,6 +110,12 @@ impl Folder<'_> {
         addresses
     }
 
+    /// Those of a page that the sources give. A download may hold text of any.
+    fn terms_of_page(&self, address: &str) -> Option<Terms> {
+        let source_name = self.fresh.origin(address).filter(|_| address::is_web_page(address))?;
+        Some(self.rule.terms_with(source_name, self.quoted.get(address).map_or(&[], Vec::as_slice)))
+    }
+
     fn file(&self, address: &str, faults: &mut Faults) -> Option<(Arc<Source>, Findings)> {
         let path = self.path.join(address);
         let (name, mut fresh) =
@@ -185,20 +135,21 @@ impl Folder<'_> {
             }
         };
         let (source, faults_before) = (Source::new(name, String::from_utf8_lossy(&bytes)), faults.len());
-        let mut findings = None;
+        let (mut findings, terms) = (None, self.terms_of_page(address));
+        let reader = Proofreader { rule: self.rule, terms: terms.as_ref().unwrap_or(&self.rule.loosest) };
         if self.rule.is_unread(address) {
-            findings = Some(inspect(&source.text, self.rule));
+            findings = Some(reader.inspect(&source.text));
         } else if is_markup(address) {
             let fresh = fresh.map(String::from_utf8_lossy);
-            findings = Some(read_numbers(self.rule, &source.name, &source.text, fresh.as_deref(), faults));
+            findings = Some(reader.read(&source.name, &source.text, fresh.as_deref(), faults));
         } else if address == FEED && self.fresh.origin(address) == Some(GENERATED) {
             let fresh = fresh.map(|fresh| entries_alone(&String::from_utf8_lossy(fresh)));
-            read_numbers(self.rule, &source.name, &entries_alone(&source.text), fresh.as_deref(), faults);
+            reader.read(&source.name, &entries_alone(&source.text), fresh.as_deref(), faults);
         } else if address == EPUB {
             let expected = fresh.and_then(|fresh| chapters(fresh).ok()).unwrap_or_default();
             for (inner, text) in chapters(&bytes).unwrap_or_default() {
                 let (name, fresh) = (format!("{}/{inner}", source.name), expected.get(&inner));
-                read_numbers(self.rule, &name, &text, fresh.map(String::as_str), faults);
+                reader.read(&name, &text, fresh.map(String::as_str), faults);
             }
         }
         if let Some(fresh) = fresh.filter(|fresh| **fresh != bytes && faults.len() == faults_before) {

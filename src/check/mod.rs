@@ -18,3 +18,4 @@ pub mod rows;
 pub mod rule;
 mod symbolic;
 mod verdicts;
+pub mod written;

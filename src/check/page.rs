@@ -1,5 +1,7 @@
 //! Holds a build's finished files to the rule, with each fault at its place in the author's source.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,6 +26,8 @@ pub struct Inventory {
     pub address: String,
     /// The file to blame for faults that have no place.
     pub source_name: String,
+    /// The other pages whose numbers it shows, as a list shows titles.
+    pub quoted: Vec<String>,
     pub numbers: Vec<Number>,
     pub rows: Vec<Row>,
     pub headings: Vec<Heading>,
@@ -61,8 +65,14 @@ pub fn read(
         let source = rule.registry.files.source(page.span_at(offset)?)?;
         (source.name != source_name && rule.is_page(&source.name)).then_some(source)
     };
-    let terms =
-        |offset: usize| rule.terms(other_page(offset).as_ref().map_or(source_name, |source| &source.name));
+    let quoted = RefCell::new(BTreeSet::new());
+    let terms = |offset: usize| match other_page(offset) {
+        Some(other) => {
+            quoted.borrow_mut().insert(other.name.clone());
+            rule.terms(&other.name)
+        }
+        None => rule.terms(source_name),
+    };
     let mut findings = inspection::read(page.html(), rule, &terms);
     let place = |offset: usize, text: &str| rule.registry.files.place(page.span_at(offset), text);
     // A title or a heading stands several times in its page, and in others.
@@ -109,13 +119,14 @@ pub fn read(
         if !link.target.starts_with('#') {
             links.push((link.target, page.span_at(link.raw.start)));
         } else if !ids.contains(&*decoded(&link.target[1..]))
-            && let Err(broken) = links::follow(address, &link.target, None, |_| Destination::Page(&ids)) {
+            && let Err(broken) = links::follow(address, &link.target, None, |_| Destination::Page(&ids))
+        {
             faults.push(broken.at(place(link.raw.start, &link.target)));
         }
     }
     let marked = findings.insertions.into_iter().map(|(at, text)| (at..at, text)).collect();
-    // Every page is held at once, and a copy takes no more room than it needs.
-    let html = Edited::new(page.into_html(), marked).text.as_str().into();
+    let mut html = Edited::new(page.into_html(), marked).text;
+    html.shrink_to_fit();
     let is_foreign = !rule.terms(source_name).is_spanish;
     let (address, source_name) = (address.into(), source_name.into());
     (
@@ -123,6 +134,7 @@ pub fn read(
         Inventory {
             address,
             source_name,
+            quoted: Vec::from_iter(quoted.into_inner()),
             numbers: findings.numbers,
             rows,
             headings: findings.headings,

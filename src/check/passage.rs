@@ -255,7 +255,7 @@ impl<T> Ranges<T> {
 
 /// A passage's text for people: without the signs that only its reader needs.
 pub fn readable(text: &str) -> String {
-    if crate::bytes::find(text, |byte| (byte < b' ') | (byte >= 0xe0)).is_none() {
+    if crate::bytes::find(text, |byte| !(b' '..0xe0).contains(&byte)).is_none() {
         return text.into();
     }
     let named = text.replace(BINOMIAL, "binomial").replace(NTH_ROOT, "root");

@@ -28,6 +28,20 @@ pub struct Terms {
     pub moduli: Vec<Option<Rational>>,
 }
 
+impl Terms {
+    /// Loosens them to all that others allow.
+    fn admit(&mut self, others: &Terms) {
+        self.level = self.level.min(others.level);
+        self.is_spanish &= others.is_spanish;
+        self.chosen.extend(others.chosen.iter().cloned());
+        for modulus in &others.moduli {
+            if !self.moduli.contains(modulus) {
+                self.moduli.push(modulus.clone());
+            }
+        }
+    }
+}
+
 pub struct Rule {
     site: Terms,
     /// By the name of the page's source.
@@ -62,12 +76,7 @@ impl Rule {
                 chosen: page.front.chosen.iter().map(Signed::abs).collect(),
                 moduli: vec![page.front.modulus.clone()],
             };
-            loosest.level = loosest.level.min(terms.level);
-            loosest.is_spanish &= terms.is_spanish;
-            loosest.chosen.extend(terms.chosen.iter().cloned());
-            if !loosest.moduli.contains(&page.front.modulus) {
-                loosest.moduli.push(page.front.modulus.clone());
-            }
+            loosest.admit(&terms);
             pages.insert(page.source.name.clone(), terms);
         }
         let (names, unread) = (settings.names.clone(), settings.unread.clone());
@@ -89,6 +98,15 @@ impl Rule {
 
     pub fn terms(&self, source_name: &str) -> &Terms {
         self.pages.get(source_name).unwrap_or(&self.site)
+    }
+
+    /// All that a page may hold, when it also shows text of some others.
+    pub fn terms_with(&self, source_name: &str, quoted: &[String]) -> Terms {
+        let mut terms = self.terms(source_name).clone();
+        for other in quoted {
+            terms.admit(self.terms(other));
+        }
+        terms
     }
 
     /// Makes each fault as grave as the level of its file says.
@@ -142,5 +160,28 @@ impl Rule {
             at += length;
         }
         found
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::maths::number_words::may_exceed_two;
+    use crate::maths::numerals::has_digit;
+    use crate::spanish::words::{Agreement, spell};
+
+    #[test]
+    fn the_quick_look_misses_no_number_wherever_it_stands() {
+        let values = (3..1100u64).chain([1_000_000, 2_000_000, 1_000_000_000_000]);
+        let spelt = values.map(|value| spell(&value.into(), Agreement::Feminine).unwrap());
+        for words in spelt.chain(["docena", "centenares", "veintidos", "millardo"].map(String::from)) {
+            assert!(may_exceed_two(&words) && may_exceed_two(&words.to_uppercase()), "{words}");
+        }
+        let prose = "«El peón» —dijo— añade una o dos jugadas, sin más.";
+        assert!(!may_exceed_two(prose) && !has_digit(prose));
+        for digit in ['7', '²', '½', '₃', 'Ⅻ', '٣', '𝟙'] {
+            for (at, _) in prose.char_indices().chain([(prose.len(), ' ')]) {
+                assert!(has_digit(&format!("{}{digit}{}", &prose[..at], &prose[at..])), "{digit} at {at}");
+            }
+        }
     }
 }

@@ -92,6 +92,7 @@ fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), F
         record: &record,
         fresh: &site.output,
         rule: &site.rule,
+        quoted: &site.quoted,
         base_url: site.publication.base_url.as_deref(),
         numbers_page: &site.publication.numbers_page,
     };

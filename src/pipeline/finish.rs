@@ -30,7 +30,7 @@ pub struct Finisher {
 pub struct Finished {
     pub summary: Summary,
     html: Body,
-    inventory: Inventory,
+    pub inventory: Inventory,
     pub references: References,
     pub requests: Vec<Request>,
     pub faults: Faults,

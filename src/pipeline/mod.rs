@@ -7,6 +7,7 @@ mod finish;
 mod site_names;
 mod workbench;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ pub struct Site {
     pub counts: Counts,
     pub publication: Arc<Publication>,
     pub rule: Arc<Rule>,
+    /// By address, the sources of the other pages whose numbers a page shows.
+    pub quoted: BTreeMap<String, Vec<String>>,
 }
 
 /// How a build ended.
@@ -95,7 +98,11 @@ impl Build {
         let (Finisher { composer, rule }, mut faults) = (&self.finisher, self.faults.clone());
         let output = self.finisher.output(&self.assembly, &self.sources, &mut faults);
         rule.weigh(&mut faults);
+        let quoting = self.assembly.pages.iter().filter(|page| !page.inventory.quoted.is_empty());
         let site = Site {
+            quoted: quoting
+                .map(|page| (page.summary.address.clone(), page.inventory.quoted.clone()))
+                .collect(),
             output,
             pages: self.assembly.pages.len(),
             counts: self.assembly.counts,

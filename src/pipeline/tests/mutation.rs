@@ -4,9 +4,7 @@ use rayon::prelude::*;
 
 use crate::address::is_markup;
 use crate::check::findings::{Kind, Number};
-use crate::check::folder::read_numbers;
-use crate::check::inspection;
-use crate::check::rule::Rule;
+use crate::check::written::Proofreader;
 use crate::pipeline::{Options, Solvers, build};
 use crate::subjects;
 
@@ -40,13 +38,19 @@ fn alter(html: &mut String, number: &Number) {
     }
 }
 
-/// Alters each of the numbers, and expects a fault at each. With no `twin`, only the facts can show it.
-fn assert_noticed(rule: &Rule, address: &str, page: &str, numbers: &[Number], twin: Option<&str>) {
+/// Alters each of the numbers, and expects a fault at each. With no `twins`, only the facts can show it.
+fn assert_noticed(
+    reader: &Proofreader,
+    address: &str,
+    page: &str,
+    numbers: &[Number],
+    twins: Option<&[Number]>,
+) {
     for round in 0..ROUNDS.min(numbers.len()) {
         let (mut html, mut faults) = (page.to_owned(), Vec::new());
         let altered: Vec<&Number> = numbers.iter().skip(round).step_by(ROUNDS).collect();
         altered.iter().for_each(|number| alter(&mut html, number));
-        read_numbers(rule, address, &html, twin, &mut faults);
+        reader.compare(address, &html, twins, &mut faults);
         for number in altered {
             let fault = faults.iter().find(|fault| {
                 let place = &fault.place.as_ref().unwrap().range;
@@ -67,16 +71,18 @@ fn assert_noticed(rule: &Rule, address: &str, page: &str, numbers: &[Number], tw
 fn every_altered_number_of_our_site_is_a_fault() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (site, _) = build(root, &Options::default(), &Solvers::new(subjects::ALL)).sound().unwrap();
-    let rule = site.rule;
+    let reader = Proofreader { rule: &site.rule, terms: &site.rule.loosest };
     let files: Vec<_> = site.output.files().filter(|(address, _)| is_markup(address)).collect();
     let altered = files.into_par_iter().map(|(address, body)| {
         let page = std::str::from_utf8(body.bytes()).unwrap();
-        let mut numbers = inspection::read(page, &rule, &|_| &rule.loosest).numbers;
+        let mut numbers = reader.inspect(page).numbers;
         numbers.sort_by_key(|number| number.raw.start);
-        let (facts, labels): (Vec<_>, Vec<_>) =
-            numbers.into_iter().partition(|number| matches!(number.kind, Kind::Computed(_) | Kind::Given(_)));
-        assert_noticed(&rule, address, page, &facts, None);
-        assert_noticed(&rule, address, page, &labels, Some(page));
+        let (facts, labels): (Vec<_>, Vec<_>) = numbers
+            .iter()
+            .cloned()
+            .partition(|number| matches!(number.kind, Kind::Computed(_) | Kind::Given(_)));
+        assert_noticed(&reader, address, page, &facts, None);
+        assert_noticed(&reader, address, page, &labels, Some(&numbers));
         (facts.len(), labels.len())
     });
     let (facts, labels) = altered.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
