@@ -89,13 +89,20 @@ fn link(entry: &Entry) -> Option<String> {
 fn year(date: &str) -> String {
     static YEAR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\A(-?)0*([0-9]+)(?:[-/][-/0-9T:]*)?\z").unwrap());
+    static MONTH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(?-u:\b)(?:jan|ene|feb|mar|a[pb]r|may|ju[nl]|aug|ago|sep|oct|nov|d[ei]c)").unwrap()
+    });
     match YEAR.captures(date) {
         Some(found) if found[1].is_empty() => found[2].into(),
         // BibLaTeX counts a year zero.
         Some(found) => {
             format!("{}\u{a0}a.\u{a0}C.", found[2].parse::<u32>().map_or(0, |year| year.saturating_add(1)))
         }
-        None => date.into(),
+        // Other words belong to it, as in «c. 1500» or «en prensa».
+        None => {
+            let year = date.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() == 4);
+            year.filter(|_| MONTH.is_match(date)).unwrap_or(date).into()
+        }
     }
 }
 

@@ -175,3 +175,28 @@ fn another_language_may_write_a_decimal_point() {
     site.run("check").passes();
     site.with("content/a.md", "---\nlang: en\n---\n$1/2 = 0.6$").refused(&["false equation"]);
 }
+
+#[test]
+fn check_reads_each_page_in_its_own_language_and_with_its_own_choices() {
+    let site = Site::empty()
+        .with("content/a.md", "---\ntitle: Once more\nlang: en\nlevel: lenient\n---\nTake 7 stones.")
+        .with("content/b.md", "---\nchosen: [3, 7]\n---\nToma tres piedras.")
+        .built();
+    let counts = &site.run("check --json").passes().json()[0];
+    assert_eq!((&counts["chosen"], &counts["unproved"]), (&1.into(), &1.into()), "{counts}");
+}
+
+#[test]
+fn a_month_in_a_work_s_year_is_left_out() {
+    let years = ["May 2001", "2001, mayo", "12 de mayo de 2001", "2001-05-12"];
+    for year in years {
+        let site = Site::saying("Véase [@a].")
+            .with("content/site.toml", "bibliography = 'refs.bib'")
+            .with(
+                "content/refs.bib",
+                format!("@book{{a, author = {{Gil}}, title = {{A}}, year = {{{year}}}}}"),
+            )
+            .built();
+        assert!(texts(&site.page(), ".prose")[0].contains("Gil (2001)"), "{year}");
+    }
+}
