@@ -173,7 +173,9 @@ impl Block {
             | Block::Definition(blocks)
             | Block::Several(blocks)
             | Block::Div(Div { blocks, .. })
-            | Block::Float(Float { content: blocks, .. }) => blocks.iter().for_each(|block| block.walk(visit)),
+            | Block::Float(Float { content: blocks, .. }) => {
+                blocks.iter().for_each(|block| block.walk(visit))
+            }
             Block::List(list) => list.items.iter().flatten().for_each(|block| block.walk(visit)),
             Block::Noted(block, notes) => {
                 block.walk(visit);

@@ -74,7 +74,10 @@ pub fn may_exceed_two(text: &str) -> bool {
     const STEMS: &str = "tres trés cuatr cinc seis séis siete ocho oche nueve diez diec once doce trece torce quin eint \
         renta senta uenta tenta venta cien illon illón decena centena";
     static LONG: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(STEMS.split(' ').map(folded)).unwrap()
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(STEMS.split(' ').map(folded))
+            .unwrap()
     });
     // Among the others, one of three letters would make the search much slower.
     static SHORT: LazyLock<Finder> = LazyLock::new(|| Finder::new("mil"));

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Finder;
+use crate::bytes;
 
 /// So many columns past its container make a line code.
 pub const CODE: usize = 4;
@@ -33,7 +34,7 @@ pub fn blocks(text: &str) -> Vec<Indented> {
         Regex::new(r"\A(?:(?<note>\[\^[^\]]+\]:)|(?:[-*+:]|\d{1,9}[.)])[ \t]{1,4})").unwrap()
     });
     let mut blocks: Vec<Indented> = Vec::new();
-    if !crate::bytes::contains(text, "    ") && !crate::bytes::contains(text, "\t") {
+    if !text.starts_with(' ') && !bytes::contains(text, "\n    ") && !bytes::contains(text, "\t") {
         return blocks;
     }
     // The columns at which the text of each open list item starts.
