@@ -1,9 +1,6 @@
 //! Holds a file to the rule for numbers, passage by passage.
 
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::equation::statement::Extent;
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
@@ -13,7 +10,7 @@ use super::passage::{Mark, Medium, Passage, Ranges, Role, Stance, mask, readable
 use super::rule::{Rule, Terms};
 use super::symbolic::Symbolic;
 use super::verdicts::{Judged, Verdicts};
-use super::{marked, reader};
+use super::{labels, marked, reader};
 use crate::diagnostic::{Code, Refusal, WrongNumber};
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
@@ -23,12 +20,6 @@ use crate::maths::number_words;
 use crate::maths::numerals::Dialect;
 use crate::reserved::{BREAK_MASK, SYMBOL_MASK};
 use crate::source::level::Level;
-
-static LABELS: LazyLock<Regex> = LazyLock::new(|| {
-    let address = r"(?:https?://|www\.|doi:)[^\s<>«»]+|[\w.+-]+@[\w-]+\.[\w.]+";
-    let square = r"\b[A-Z]?[a-j]?x?(?:[a-j](?:10|[1-9])){1,2}\b";
-    Regex::new(&format!("(?<address>{address})|(?<square>{square})|(?<subscript>[₀-₉]+)")).unwrap()
-});
 
 const MARKS: [&str; 13] = [
     "data-index",
@@ -138,17 +129,9 @@ impl<'a, 't> Inspection<'a, 't> {
             Role::Notation(kind) => Some((span.range.clone(), kind)),
             _ => None,
         });
-        let recognised = LABELS.captures_iter(text).flat_map(|found| {
-            let kinds = [
-                ("address", Notation::Address),
-                ("square", Notation::Square),
-                ("subscript", Notation::Subscript),
-            ];
-            kinds.into_iter().find_map(|(group, kind)| Some((found.name(group)?.range(), kind)))
-        });
         let names = self.rule.names.iter().flat_map(|name| text.match_indices(name.as_str()));
         let named = names.map(|(at, name)| (at..at + name.len(), Notation::Name));
-        Ranges::new(declared.chain(recognised).chain(named))
+        Ranges::new(declared.chain(labels::recognised(text)).chain(named))
     }
 
     fn run(&mut self) {

@@ -7,6 +7,7 @@ pub mod findings;
 pub mod folder;
 mod hints;
 pub mod inspection;
+mod labels;
 mod links;
 mod marked;
 mod mathml;

@@ -47,7 +47,7 @@ fn refusal(verdict: &Verdict) -> Option<Refusal> {
 /// The formula whose start tag is at a place, with nothing that may stand only once or only on its own page.
 fn copy_of_formula(html: &str, attributes_at: usize) -> Option<String> {
     static OWN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#" (?:data-[\w-]+|id|href|display)="[^"]*""#).unwrap());
+        LazyLock::new(|| Regex::new(r#" (?:data-[a-z-]+|id|href|display)="[^"]*""#).unwrap());
     let rest = &html[attributes_at..];
     Some(format!("<math{}</math>", OWN.replace_all(&rest[..rest.find("</math>")?], "")))
 }

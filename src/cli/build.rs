@@ -6,7 +6,7 @@ use super::{Folders, Outcome, conclude, counted, report};
 use crate::check::findings::Counts;
 use crate::output::record::Record;
 use crate::output::write;
-use crate::pipeline::{self, Options, Report, Solvers};
+use crate::pipeline::{Options, Report, Solvers, Workbench};
 use crate::source::level::Level;
 use crate::source::settings::base_url;
 use crate::subjects;
@@ -37,21 +37,15 @@ pub fn describe(counts: Counts) -> String {
 }
 
 /// Writes the site if it is sound.
-fn build(arguments: &Arguments) -> Report {
-    let (root, folder) = (&arguments.folders.root, arguments.folders.out());
-    if let Err(fault) = write::ensure_apart(root, &folder) {
+fn build(folders: &Folders, options: &Options, workbench: &mut Workbench) -> Report {
+    let folder = folders.out();
+    if let Err(fault) = write::ensure_apart(&folders.root, &folder) {
         return Report { site: None, faults: fault.into() };
     }
-    let options = Options {
-        base_url: arguments.base_url.clone(),
-        drafts: arguments.drafts,
-        level: arguments.level,
-        is_preview: false,
-    };
-    let mut built = pipeline::build(root, &options, &Solvers::new(subjects::ALL));
+    let mut built = workbench.build();
+    let record = Record::new(options.base_url.clone(), options.drafts, options.level);
     if let Some(site) = built.site.as_ref().filter(|_| !report::has_faults(&built.faults))
-        && let Err(faults) =
-            write::write(&site.output, Record::new(options.base_url, options.drafts, options.level), &folder)
+        && let Err(faults) = write::write(&site.output, record, &folder)
     {
         built.faults.extend(faults);
     }
@@ -59,7 +53,16 @@ fn build(arguments: &Arguments) -> Report {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
-    let Report { site, faults } = build(arguments);
+    let options = Options {
+        base_url: arguments.base_url.clone(),
+        drafts: arguments.drafts,
+        level: arguments.level,
+        is_preview: false,
+    };
+    let solvers = Solvers::new(subjects::ALL);
+    // It lasts to the end, so that freeing it takes no core from the writing.
+    let mut workbench = Workbench::new(&arguments.folders.root, &options, &solvers);
+    let Report { site, faults } = build(&arguments.folders, &options, &mut workbench);
     let (pages, counts) = site.map_or_else(Default::default, |site| (site.pages, site.counts));
     let printed = if arguments.json {
         let mut object = json!(counts);

@@ -186,9 +186,12 @@ pub fn png(svg: &str, scale: f32) -> Vec<u8> {
         tree.as_ref().map_or((1.0, 1.0), |tree| (tree.size().width(), tree.size().height()));
     let scale = scale.min(MAX_PIXELS / width.max(height));
     let size = [width, height].map(|side| ((side * scale).round() as u32).max(1));
-    let mut pixels = tiny_skia::Pixmap::new(size[0], size[1]).expect("its size is within bounds");
-    let paper = u32::from_str_radix(&palette::PAPER.light[1..], 16).unwrap_or(u32::MAX).to_be_bytes();
-    pixels.fill(tiny_skia::Color::from_rgba8(paper[1], paper[2], paper[3], u8::MAX));
+    let [_, red, green, blue] =
+        u32::from_str_radix(&palette::PAPER.light[1..], 16).unwrap_or(u32::MAX).to_be_bytes();
+    let paper = [red, green, blue, u8::MAX].repeat((size[0] * size[1]) as usize);
+    let mut pixels = tiny_skia::IntSize::from_wh(size[0], size[1])
+        .and_then(|size| tiny_skia::Pixmap::from_vec(paper, size))
+        .expect("its size is within bounds");
     if let Some(tree) = &tree {
         resvg::render(tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
     }

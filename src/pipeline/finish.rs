@@ -139,8 +139,8 @@ impl Finisher {
             a.summary.reading_order(is_newest_first).cmp(&b.summary.reading_order(is_newest_first))
         };
         pages.sort_by(in_order);
-        pages.push(self.page(self.numbers(&pages, &read_copies, &sources.settings.numbers)));
-        pages.sort_by(in_order);
+        let numbers = self.page(self.numbers(&pages, &read_copies, &sources.settings.numbers));
+        pages.insert(pages.partition_point(|page| in_order(page, &numbers).is_le()), numbers);
         Assembly { pages, counts, copies, read_copies }
     }
 

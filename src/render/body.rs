@@ -31,7 +31,7 @@ impl Body {
     pub fn of(document: &Document, source_bytes: usize, wants_contents: Option<bool>, prose: Prose) -> Body {
         let headings = document.headings();
         let has_contents = wants_contents.unwrap_or(headings.len() >= LEAST_FOR_CONTENTS);
-        let mut html = String::with_capacity(source_bytes + source_bytes / 4 + LAYOUT_BYTES);
+        let mut html = String::with_capacity(source_bytes + source_bytes / 8 + LAYOUT_BYTES);
         prose.blocks(&document.blocks, &mut html);
         Body {
             html,

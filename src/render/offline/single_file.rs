@@ -47,10 +47,10 @@ impl Inliner<'_> {
 
     /// A file's text, made safe to stand inside a `<script>` or a `<style>`, and its address.
     fn text(&self, target: &str) -> Option<(String, String)> {
+        static HAZARD: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i)<(/script|/style|!--)").unwrap());
         let address = local(self.page, target)?;
         let text = String::from_utf8_lossy(self.site.get(&address)?.bytes());
-        let hazard = Regex::new("(?i)<(/script|/style|!--)").expect("the pattern is valid");
-        Some((hazard.replace_all(&text, "<\\$1").into_owned(), address))
+        Some((HAZARD.replace_all(&text, "<\\$1").into_owned(), address))
     }
 
     fn change(&self, name: &str, attributes: &mut Attributes) -> Option<Change> {
