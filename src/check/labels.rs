@@ -17,7 +17,7 @@ pub fn recognised(text: &str) -> Vec<(Range<usize>, Notation)> {
     static SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| Regex::new("[₀-₉]+").unwrap());
 
     let mut labels = Vec::new();
-    if text.contains([':', '@']) || text.contains("www.") {
+    if ["://", "www.", "doi:", "@"].iter().any(|sign| text.contains(sign)) {
         labels.extend(ADDRESS.find_iter(text).map(|found| (found.range(), Notation::Address)));
     }
     for square in SQUARE.find_iter(text).map(|found| found.range()) {

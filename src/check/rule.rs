@@ -171,9 +171,11 @@ mod tests {
 
     #[test]
     fn the_quick_look_misses_no_number_wherever_it_stands() {
-        let values = (3..1100u64).chain([1_000_000, 2_000_000, 1_000_000_000_000]);
+        let values = (3..1100u64).chain([1_000_000, 2_000_000, 10u64.pow(12), 10u64.pow(18)]);
         let spelt = values.map(|value| spell(&value.into(), Agreement::Feminine).unwrap());
-        for words in spelt.chain(["docena", "centenares", "veintidos", "millardo"].map(String::from)) {
+        for words in spelt.chain(
+            ["docena", "sesentena", "trillones", "centenares", "veintidos", "millardo"].map(String::from),
+        ) {
             assert!(may_exceed_two(&words) && may_exceed_two(&words.to_uppercase()), "{words}");
         }
         let prose = "«El peón» —dijo— añade una o dos jugadas, sin más.";

@@ -1,5 +1,7 @@
 //! Finds the files of a site.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -60,14 +62,18 @@ impl Found {
         let unreadable = |error: std::io::Error| {
             Fault::in_file(Code::File, &self.name, format!("cannot read it: {error}"))
         };
-        if self.path.metadata().map_err(unreadable)?.len() > limit {
+        let file = File::open(&self.path).map_err(unreadable)?;
+        let length = file.metadata().map_err(unreadable)?.len();
+        if length > limit {
             return Err(Fault::in_file(
                 Code::File,
                 &self.name,
                 format!("this file is too large; the limit is {} MiB", limit >> 20),
             ));
         }
-        std::fs::read(&self.path).map_err(unreadable)
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes)
     }
 
     pub fn text(&self) -> Result<Arc<Source>, Fault> {
