@@ -7,7 +7,6 @@ use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::failure::{Failure, MAX_DEPTH};
@@ -98,7 +97,7 @@ fn widened(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
-/// The value that starts a part of valid JSON. `None` at the end of a list.
+/// The value that starts a part of valid JSON. `None` at the end of a list or a group.
 fn first_value(json: &str) -> Option<&str> {
     <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(json)).ok().map(RawValue::get)
 }
@@ -108,10 +107,11 @@ fn offset(part: &str, text: &str) -> u32 {
     (part.as_ptr().addr() - text.as_ptr().addr()) as u32
 }
 
-/// One by one, since all at once they could take eight times the room of their text.
-fn items(list: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(first_value(&list[1..]), move |item| {
-        first_value(list[offset(item, list) as usize + item.len()..].trim_start().strip_prefix(',')?)
+/// The items of a list, or the keys and values of a group by turns. All at once they could take eight times their text.
+fn parts(container: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(first_value(&container[1..]), move |part| {
+        let rest = &container[offset(part, container) as usize + part.len()..];
+        first_value(rest.trim_start().strip_prefix([',', ':'])?)
     })
 }
 
@@ -139,6 +139,17 @@ impl Solution {
         Ok(known.unwrap_or_else(|| self.texts.insert_full(text.into()).0) as u32)
     }
 
+    /// By the place of each key among `texts`. Of two with one key, the later counts.
+    fn members<'j>(&mut self, group: &'j str) -> Result<IndexMap<u32, &'j str>, Failure> {
+        let length = parts(group).count() / 2;
+        let (mut members, mut parts) = (IndexMap::with_capacity(length), parts(group));
+        self.texts.reserve(length);
+        while let (Some(key), Some(value)) = (parts.next(), parts.next()) {
+            members.insert(self.add_text(&serde_json::from_str::<String>(key)?)?, value);
+        }
+        Ok(members)
+    }
+
     /// Makes an entry a container, and returns the entries inside it.
     fn open(&mut self, entry: u32, length: usize, first_key: Option<u32>) -> Range<u32> {
         let (start, end) = (self.size(), self.size() + length);
@@ -159,26 +170,22 @@ impl Solution {
             return Err(Failure::TooDeep);
         }
         if text.starts_with('[') {
-            let length = serde_json::from_str::<Vec<IgnoredAny>>(text)?.len();
-            for (child, item) in self.open(entry, length, None).zip(items(text)) {
+            for (child, item) in self.open(entry, parts(text).count(), None).zip(parts(text)) {
                 self.fill(child, item, json, depth + 1)?;
             }
         } else if text.starts_with('{') {
-            let members: IndexMap<String, &RawValue> = serde_json::from_str(text)?;
-            let meaning =
-                members.get("meaning").and_then(|text| serde_json::from_str::<String>(text.get()).ok());
-            if let (Some(value), Some(meaning), 2) = (members.get("value"), meaning, members.len()) {
+            let members = self.members(text)?;
+            let named = |name: &str| members.get(&(self.texts.get_index_of(name)? as u32));
+            let meaning = named("meaning").and_then(|text| serde_json::from_str::<String>(text).ok());
+            if let (Some(value), Some(meaning), 2) = (named("value"), meaning, members.len()) {
                 let meaning = self.add_text(&meaning)?;
                 self.meanings.insert(entry, meaning);
-                return self.fill(entry, value.get(), json, depth + 1);
+                return self.fill(entry, value, json, depth + 1);
             }
             let inner = self.open(entry, members.len(), Some(self.keys.len() as u32));
-            for key in members.keys() {
-                let key = self.add_text(key)?;
-                self.keys.push(key);
-            }
+            self.keys.extend(members.keys());
             for (child, member) in inner.zip(members.into_values()) {
-                self.fill(child, member.get(), json, depth + 1)?;
+                self.fill(child, member, json, depth + 1)?;
             }
         } else {
             self.set(entry, if is_fact(text)? { Kind::Fact } else { Kind::Other }, offset(text, json));
