@@ -15,7 +15,7 @@ const TREBEJO: &str = env!("CARGO_BIN_EXE_trebejo");
 const OUR_SITE: &str = env!("CARGO_MANIFEST_DIR");
 const CENSUS: f64 = 19_682.0;
 const ENDINGS: &str = "W F N R B K Q WN FN RN BN QN RF BW KN RFN BWN NN";
-const RUNS: usize = 7;
+const RUNS: usize = 11;
 
 #[derive(Parser)]
 struct Peers {
@@ -53,10 +53,30 @@ struct Cost {
     mebibytes: f64,
 }
 
-fn median(mut measure: impl FnMut() -> Result<Cost>) -> Result<Cost> {
-    let mut costs = (0..RUNS).map(|_| measure()).collect::<Result<Vec<_>>>()?;
+fn middle(mut costs: Vec<Cost>) -> Cost {
     costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(costs[RUNS / 2])
+    costs[costs.len() / 2]
+}
+
+fn median(mut measure: impl FnMut() -> Result<Cost>) -> Result<Cost> {
+    Ok(middle((0..RUNS).map(|_| measure()).collect::<Result<_>>()?))
+}
+
+/// The median of each job and of a peer, if there is one. They run by turns, since a machine's speed drifts.
+fn by_turns<const JOBS: usize>(
+    jobs: [&dyn Fn() -> Result<Cost>; JOBS],
+    peer: Option<impl Fn() -> Result<Cost>>,
+) -> Result<([Cost; JOBS], Option<Cost>)> {
+    let (mut ours, mut theirs) = ([const { Vec::new() }; JOBS], Vec::new());
+    for _ in 0..RUNS {
+        if let Some(peer) = &peer {
+            theirs.push(peer()?);
+        }
+        for (costs, job) in ours.iter_mut().zip(jobs) {
+            costs.push(job()?);
+        }
+    }
+    Ok((ours.map(middle), peer.map(|_| middle(theirs))))
 }
 
 fn run(command: &mut Command, input: &str) -> Result<Cost> {
@@ -75,16 +95,8 @@ fn run(command: &mut Command, input: &str) -> Result<Cost> {
 
 /// Each run writes to a new folder. None is deleted meanwhile, since that would slow the disk for the next.
 fn build(program: &Path, flags: [&str; 3], root: &Path, work: &Path) -> Result<Cost> {
-    median(|| {
-        run(
-            Command::new(program)
-                .args(&flags[..2])
-                .arg(root)
-                .arg(flags[2])
-                .arg(tempfile::tempdir_in(work)?.keep()),
-            "",
-        )
-    })
+    let out = tempfile::tempdir_in(work)?.keep();
+    run(Command::new(program).args(&flags[..2]).arg(root).arg(flags[2]).arg(out), "")
 }
 
 fn copy_our_site(root: &Path) -> Result<()> {
@@ -135,9 +147,14 @@ fn main() -> Result<()> {
     let ours = |root: &Path| build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
     println!("Medians of {RUNS} runs, on {} cores.", std::thread::available_parallelism()?);
 
-    let sweeper = find(&peers.sweeper)
-        .map(|program| median(|| run(Command::new(&program).args(ENDINGS.split(' ')), "")));
-    let sweeps = sweeper.transpose()?;
+    let out = work.join("checked");
+    let on_our_site =
+        |command| run(Command::new(TREBEJO).args([command, "--root", OUR_SITE, "--out"]).arg(&out), "");
+    on_our_site("build")?;
+    let sweeper =
+        find(&peers.sweeper).map(|program| move || run(Command::new(&program).args(ENDINGS.split(' ')), ""));
+    let ([site, check], sweeps) =
+        by_turns([&|| ours(Path::new(OUR_SITE)), &|| on_our_site("check")], sweeper)?;
     let against_sweeps = |cost: Cost| {
         sweeps
             .map(|sweeps| format!("{:.2} of the 18 endings", cost.seconds / sweeps.seconds))
@@ -160,12 +177,7 @@ fn main() -> Result<()> {
             format!("the census is {:.0}× faster a piece", ending.seconds / each),
         );
     }
-    let site = ours(Path::new(OUR_SITE))?;
     report("Our site from nothing", site, against_sweeps(site));
-    let out = work.join("checked");
-    run(Command::new(TREBEJO).args(["build", "--root", OUR_SITE, "--out"]).arg(&out), "")?;
-    let check =
-        median(|| run(Command::new(TREBEJO).args(["check", "--root", OUR_SITE, "--out"]).arg(&out), ""))?;
     report("`check` on our site", check, against_sweeps(check));
     copy_our_site(&work.join("edited"))?;
     report("A prose edit to our site", prose_edit(&work.join("edited"), "maharajah.md")?, String::new());
@@ -173,10 +185,12 @@ fn main() -> Result<()> {
     report("The same in 1,000 illustrated", prose_edit(&work.join("illustrated"), "p-b.md")?, String::new());
 
     corpus::write(&work.join("small"), 1000, false)?;
-    let small = ours(&work.join("small"))?;
+    let hugo = find(&peers.hugo).map(|hugo| {
+        move || build(&hugo, ["--quiet", "--source", "--destination"], &work.join("small"), work)
+    });
+    let ([small], peer) = by_turns([&|| ours(&work.join("small"))], hugo)?;
     report("1,000 pages", small, String::new());
-    if let Some(hugo) = find(&peers.hugo) {
-        let peer = build(&hugo, ["--quiet", "--source", "--destination"], &work.join("small"), work)?;
+    if let Some(peer) = peer {
         report(
             "Hugo, the same pages",
             peer,
@@ -188,11 +202,11 @@ fn main() -> Result<()> {
         );
     }
     corpus::write(&work.join("large"), 10_000, false)?;
-    let large = ours(&work.join("large"))?;
+    let large = median(|| ours(&work.join("large")))?;
     report("10,000 pages", large, format!("{:.1}× the time of 1,000", large.seconds / small.seconds));
 
     corpus::write_large_solver(&work.join("solver"))?;
-    report("16 MiB from a solver", ours(&work.join("solver"))?, String::new());
+    report("16 MiB from a solver", median(|| ours(&work.join("solver")))?, String::new());
     fs::write(work.join("long.md"), corpus::text_to_audit(64 << 20))?;
     let audit = run(Command::new(TREBEJO).arg("audit").arg(work.join("long.md")), "")?;
     report("`audit` on 64 MiB, one run", audit, String::new());
