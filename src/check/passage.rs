@@ -130,6 +130,10 @@ pub struct Passage {
 }
 
 impl Passage {
+    pub fn is_untouched(&self) -> bool {
+        self.pieces.is_empty() && self.spans.is_empty() && self.shapes.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.text.clear();
         self.spans.clear();

@@ -160,6 +160,8 @@ impl<'a> Reader<'a, '_> {
         self.position = range.end;
         match self.open.last() {
             Some(element) if element.is_hidden => {}
+            // Most texts are the line breaks between blocks.
+            _ if self.passage.text.is_empty() && self.html[range.clone()] == *"\n" => {}
             Some(Element { origin: Some(origin), .. }) => {
                 let origin = origin.clone();
                 self.plain_text(range, Some(&origin));
@@ -185,6 +187,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn flush(&mut self) {
+        if self.passage.is_untouched() && self.formulas == 0 {
+            return;
+        }
         if !self.passage.text.trim_start().is_empty() {
             let end = self.passage.text.len();
             for element in &self.open {

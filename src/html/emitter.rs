@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use html5gum::{Emitter, Error, State, naive_next_state};
 
-use super::{Attribute, Tag, Token, VOID};
+use super::{Attribute, Tag, Token, is_void};
 
 /// It is not a type parameter, or the whole tokenizer would be compiled again for each caller.
 type Visit<'a, 'v> = &'v mut dyn FnMut(Token<'_, 'a>);
@@ -140,7 +140,7 @@ impl Emitter for Visitor<'_, '_> {
             (self.visit)(Token::Close(&name, self.tag_name.start - "</".len()..self.position));
             return None;
         }
-        self.tag.is_empty |= VOID.contains(&&*name);
+        self.tag.is_empty |= is_void(&name);
         (self.tag.name, self.tag.range) = (name, self.tag_name.start - "<".len()..self.position);
         (self.visit)(Token::Open(&self.tag));
         naive_next_state(self.tag.name.as_bytes())

@@ -8,8 +8,25 @@ use std::ops::Range;
 use emitter::Visitor;
 use html5gum::Tokenizer;
 
-pub const VOID: [&str; 13] =
-    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"];
+/// It has no content and no end tag, however it is written.
+pub fn is_void(name: &str) -> bool {
+    matches!(
+        name,
+        "area"
+            | "base"
+            | "br"
+            | "col"
+            | "embed"
+            | "hr"
+            | "img"
+            | "input"
+            | "link"
+            | "meta"
+            | "source"
+            | "track"
+            | "wbr"
+    )
+}
 
 #[derive(Debug)]
 pub struct Attribute<'a> {

@@ -3,7 +3,7 @@
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use scraper::{ElementRef, Node};
 
-use crate::html::VOID;
+use crate::html::is_void;
 
 /// Deeper elements are reduced to their text.
 pub const MAX_DEPTH: usize = 300;
@@ -83,7 +83,7 @@ impl Serializer<'_> {
         for (name, value) in &attributes {
             out.extend([" ", name, "=\"", &encode_double_quoted_attribute(value), "\""]);
         }
-        if VOID.contains(&name) {
+        if is_void(name) {
             return out.push_str(if self.is_xml { "/>" } else { ">" });
         }
         out.push('>');
