@@ -19,7 +19,7 @@ use crate::source::FOLDERS;
 
 const LOCK: &str = ".trebejo-lock";
 /// Files in each staging folder. Threads that share a folder wait for each other, and a large one is slow to search.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 const STAGING: &str = ".trebejo-staging";
 
 /// An address and its bytes.
