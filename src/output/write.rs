@@ -2,7 +2,7 @@
 //!
 //! Changed files are first written in full to a staging folder, so a full disk stops the build before the site is
 //! touched. They are then renamed into place, under a record that names both the old files and the new. If one
-//! cannot be, those before it are taken back.
+//! cannot be, those before it are taken back. In an empty folder, the writing and the renaming overlap.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
