@@ -24,6 +24,12 @@ fn fenced_blocks_and_components_share_their_counters() {
 }
 
 #[test]
+fn an_address_is_notation_in_any_case() {
+    let site = Site::saying("HTTPS://EXAMPLE.ORG/77, Www.example.org/78 y DOI:10.2307/1967631.").built();
+    site.with("content/a.md", "WWW 78").refused(&["«78» has no origin"]);
+}
+
+#[test]
 fn github_and_definition_lists() {
     let page = "- [x] a\n- [ ] b\n\nEn https://example.org/a_b_(c), (www.example.org) y ana@example.org.\n\nGrupo\n: Un conjunto.";
     let html = Site::saying(page).built().page();
