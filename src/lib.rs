@@ -1,4 +1,4 @@
-//! Trebejo builds illustrated mathematical articles in Spanish, and cannot publish a wrong number.
+//! Trebejo builds illustrated mathematical articles in Spanish, checks their mathematics, and says how far.
 //!
 //! Its interface is the command line. `docs/architecture.md` describes the inside.
 

@@ -23,7 +23,7 @@ use crate::solvers::BadInput;
 /// Formulas and templates are parsed by recursion, and must reach their stated limits on any thread.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Builds illustrated mathematical articles in Spanish, and cannot publish a wrong number.
+/// Builds illustrated mathematical articles in Spanish, checks their mathematics, and says how far.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 fine, 1 faults in the input or the site, 2 wrong usage.")]
 struct Cli {
