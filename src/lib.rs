@@ -2,29 +2,24 @@
 //!
 //! Its interface is the command line. `docs/architecture.md` describes the inside.
 
-mod address;
-mod bytes;
 mod check;
 mod cli;
 mod diagnostic;
 mod document;
 mod facts;
 mod figures;
-mod html;
 mod linear;
 mod marks;
 mod maths;
 mod output;
-mod parallel;
 mod pipeline;
 mod regions;
 mod render;
-mod reserved;
 mod source;
 mod spanish;
 mod subjects;
 mod template;
-mod xml;
+mod text;
 
 pub use cli::run;
 use trebejo_solvers as solvers;

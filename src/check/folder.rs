@@ -9,11 +9,10 @@ use super::findings::{Counts, Findings};
 use super::links::{self, Destination};
 use super::rule::{Rule, Terms};
 use super::written::Proofreader;
-use crate::address::{self, EPUB, FEED, is_markup};
-use crate::diagnostic::{Code, Fault, Faults, Place, Source};
+use crate::diagnostic::{Code, Fault, Faults, Place, Source, parallel};
 use crate::output::record::{self, Record};
 use crate::output::{GENERATED, Output};
-use crate::parallel;
+use crate::text::address::{self, EPUB, FEED, is_markup};
 
 const REBUILD: &str = "run `trebejo build`";
 /// The most that is unpacked of one file of an EPUB.

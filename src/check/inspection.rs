@@ -14,12 +14,12 @@ use super::{labels, marked, reader};
 use crate::diagnostic::{Code, Refusal, WrongNumber};
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
-use crate::html::Tag;
 use crate::maths::exact::{self, whole};
 use crate::maths::number_words;
 use crate::maths::numerals::Dialect;
-use crate::reserved::{BREAK_MASK, SYMBOL_MASK};
 use crate::source::level::Level;
+use crate::text::html::Tag;
+use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const MARKS: [&str; 13] = [
     "data-index",

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::address::{decoded, is_external, is_on_a_disk, resolve};
 use crate::diagnostic::{Code, Refusal, suggestion};
 use crate::facts::phrase::MISSING;
-use crate::html::Tag;
+use crate::text::address::{decoded, is_external, is_on_a_disk, resolve};
+use crate::text::html::Tag;
 
 /// Among more anchors than this, looking for the nearest would take longer than the build.
 const MAX_SUGGESTED: usize = 300;

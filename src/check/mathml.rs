@@ -1,7 +1,7 @@
 //! How each MathML element reads when a formula is written out on one line.
 
 use super::passage::{ASIDE, BINOMIAL, BREAK, CONTINUED, Form, INVISIBLE_TIMES, NTH_ROOT, Role, Stance};
-use crate::html::Tag;
+use crate::text::html::Tag;
 
 /// A space this wide, in ems, separates two statements.
 const WIDE: f32 = 0.9;

@@ -11,12 +11,12 @@ use super::inspection;
 use super::links::{self, Destination};
 use super::rows::{self, Row};
 use super::rule::Rule;
-use crate::address::decoded;
-use crate::diagnostic::{Code, Faults, Place, Refusal, Source};
+use crate::diagnostic::{Code, Faults, Place, Refusal, Source, parallel};
 use crate::marks::edited::{Edited, Traced};
 use crate::marks::position::{Files, Span};
 use crate::output::Output;
-use crate::{parallel, reserved};
+use crate::text::address::decoded;
+use crate::text::reserved;
 
 const FILES_A_JOB: usize = 64;
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::facts::phrase::Notation;
-use crate::reserved::{BREAK_MASK, SYMBOL_MASK};
+use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 /// Separates things that do not read as one, such as two formulas on a line.
 pub const BREAK: char = '\u{2029}';
@@ -259,7 +259,7 @@ impl<T> Ranges<T> {
 
 /// A passage's text for people: without the signs that only its reader needs.
 pub fn readable(text: &str) -> String {
-    if crate::bytes::find(text, |byte| !(b' '..0xe0).contains(&byte)).is_none() {
+    if crate::text::bytes::find(text, |byte| !(b' '..0xe0).contains(&byte)).is_none() {
         return text.into();
     }
     let named = text.replace(BINOMIAL, "binomial").replace(NTH_ROOT, "root");

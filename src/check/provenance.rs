@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::findings::{Claim, Counts, Kind, Number, Stated};
 use super::page::Inventory;
 use super::rows::Entry;
-use crate::address;
 use crate::facts::Fact;
 use crate::facts::phrase::Notation;
 use crate::marks::insert::Inserts;
+use crate::text::address;
 
 /// Where a reader finds something.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::mathml::{self, Layout, Spelling, Surroundings};
 use super::passage::{Form, Mark, Medium, Passage, Role, Shape, Span};
 use crate::facts::phrase::Notation;
-use crate::html::{self, Tag, Token, is_spoken};
+use crate::text::html::{self, Tag, Token, is_spoken};
 
 /// Deeper elements are read as if they were not there.
 const MAX_DEPTH: usize = 512;

@@ -1,5 +1,6 @@
 //! Faults: what is wrong, where, and what to do about it.
 
+pub mod parallel;
 mod place;
 mod snippet;
 mod spelling;

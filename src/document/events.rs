@@ -7,7 +7,7 @@ use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser};
 use regex::Regex;
 
 use crate::diagnostic::{Code, Refusal};
-use crate::reserved::{LIFTED, is_reserved};
+use crate::text::reserved::{LIFTED, is_reserved};
 
 pub const MAX_DEPTH: usize = 100;
 /// In ordinary prose.

@@ -16,7 +16,7 @@ use crate::diagnostic::Code;
 use crate::facts::phrase::MISSING;
 use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
-use crate::reserved::{FAILED, GUARD};
+use crate::text::reserved::{FAILED, GUARD};
 
 /// What starts the caption under a table.
 const CAPTION_SIGNS: [&str; 3] = [": ", "Table: ", "Tabla: "];

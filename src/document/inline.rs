@@ -13,8 +13,8 @@ use super::{Reader, Reading};
 use crate::diagnostic::Code;
 use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
-use crate::reserved::{self, GUARD, LIFTED, PLACEHOLDER_BYTES};
-use crate::{address, bytes};
+use crate::text::reserved::{self, GUARD, LIFTED, PLACEHOLDER_BYTES};
+use crate::text::{address, bytes};
 
 /// Stands for a formula, code or a label as what comes before a quotation mark.
 const A_WORD: Option<char> = Some('x');

@@ -8,11 +8,11 @@ use regex::Regex;
 use super::attributes::Attributes;
 use super::fence::Fence;
 use super::references::Form;
-use crate::bytes;
 use crate::marks::counted::Counted;
 use crate::regions::{self, Finder, Formula, indented};
-use crate::reserved::{self, GUARD, LIFTED};
 use crate::source::bibliography::Citable;
+use crate::text::bytes;
+use crate::text::reserved::{self, GUARD, LIFTED};
 
 /// Their text is no prose.
 const RAW_ELEMENTS: [&str; 7] = ["script", "style", "pre", "code", "textarea", "svg", "math"];

@@ -34,10 +34,10 @@ use tree::{Document, Heading, Inline};
 use crate::diagnostic::{Code, Fault, Faults, Refusal, Severity};
 use crate::marks::Registry;
 use crate::marks::position::{self, SourceMap, Span};
-use crate::reserved::GUARD;
 use crate::source::bibliography::Citable;
 use crate::spanish::digits::Style;
 use crate::spanish::quotes::Quotes;
+use crate::text::reserved::GUARD;
 
 /// Blocks of a template may leave prose indented so many times over.
 const MAX_DEDENTS: usize = 8;

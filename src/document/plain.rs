@@ -5,14 +5,14 @@ use html_escape::{decode_html_entities, encode_double_quoted_attribute as attrib
 use super::latex;
 use super::references::counter;
 use super::tree::{Formula, Inline, Label, Text};
-use crate::address;
 use crate::facts::phrase::{Markup, Notation, Phrase};
 use crate::marks::counted::Counted;
 use crate::marks::insert::Inserts;
 use crate::marks::position::{mark, unmarked};
-use crate::reserved::{self, has_placeholder};
 use crate::spanish::capitalised;
 use crate::spanish::digits::Style;
+use crate::text::address;
+use crate::text::reserved::{self, has_placeholder};
 
 impl Label {
     pub fn phrase(self) -> Phrase {

@@ -8,7 +8,7 @@ use super::lift::{self, Found, Lifted};
 use crate::diagnostic::{Code, Refusal};
 use crate::regions::indented::{self, Indented};
 use crate::regions::{continuation, margin_before};
-use crate::reserved::GUARD;
+use crate::text::reserved::GUARD;
 
 pub type Edits = Vec<(Range<usize>, String)>;
 
@@ -30,7 +30,7 @@ pub struct Fences {
 impl Fences {
     pub fn of(text: &str, is_woven: bool) -> Fences {
         let mut fences = Fences::default();
-        if !crate::bytes::contains(text, ":::") {
+        if !crate::text::bytes::contains(text, ":::") {
             return fences;
         }
         for Lifted { range, found } in lift::find(text, &lift::code(text, is_woven), &Default::default()) {

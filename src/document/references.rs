@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Reader;
-use crate::address;
 use crate::diagnostic::{Code, Faults, Refusal, unknown};
 use crate::facts::phrase::{Notation, Phrase};
 use crate::marks::Registry;
 use crate::marks::insert::Insert;
 use crate::marks::position::Span;
+use crate::text::address;
 
 /// Something that a reference can name.
 pub enum Target {

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Reader;
-use crate::bytes;
 use crate::diagnostic::Code;
+use crate::text::bytes;
 
 pub const NOT_RUN: &str =
     "this chunk is shown as code, and is not run; to print its results, make it a solver";

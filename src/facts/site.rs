@@ -6,14 +6,14 @@ use super::given::Declarations;
 use super::library::Library;
 use super::node::Node;
 use super::own_solver::{Results, Solution};
-use crate::diagnostic::{Code, Fault, Faults, Refusal};
+use crate::diagnostic::{Code, Fault, Faults, Refusal, parallel};
 use crate::maths::numerals::Dialect;
-use crate::reserved::FAILED;
 use crate::source::bibliography::Citable;
 use crate::source::settings::Solver;
 use crate::source::value::Kind;
 use crate::source::{Asset, Page, Sources, table};
-use crate::{address, parallel};
+use crate::text::address;
+use crate::text::reserved::FAILED;
 
 /// The names that templates have already.
 const TAKEN: [&str; 7] = ["site", "page", "pages", "root", "data", "given", "loop"];

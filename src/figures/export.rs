@@ -13,7 +13,7 @@ use super::shape::{Shape, group, rect, rounded};
 use super::{palette, text};
 use crate::facts::phrase::Phrase;
 use crate::spanish::digits::Style;
-use crate::xml;
+use crate::text::xml;
 
 /// Along the longer side of a PNG.
 const MAX_PIXELS: f32 = 6000.0;

@@ -7,7 +7,7 @@ use resvg::usvg::roxmltree::{Document, Node};
 
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::{LOWERED, Notation, Part, Phrase, RAISED, VARIABLE, phrase};
-use crate::reserved::CARRIER;
+use crate::text::reserved::CARRIER;
 
 const MAX_BYTES: usize = 200;
 

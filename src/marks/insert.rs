@@ -14,8 +14,8 @@ use crate::facts::phrase::{MISSING, Part, Phrase};
 use crate::facts::printed::{Form, Printed};
 use crate::figures::figure::Figure;
 use crate::maths::literal::Literal;
-use crate::reserved::{self, PLACEHOLDER_BYTES, placeholders};
 use crate::spanish::digits::Style;
+use crate::text::reserved::{self, PLACEHOLDER_BYTES, placeholders};
 
 #[derive(Debug)]
 pub enum Insert {

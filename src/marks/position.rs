@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, RwLock};
 
 use crate::diagnostic::{Place, Source};
-use crate::reserved::{MARK_CLOSE, MARK_OPEN};
+use crate::text::reserved::{MARK_CLOSE, MARK_OPEN};
 
 /// How far from its estimate a text is looked for, in bytes.
 const SEARCH: usize = 200;

@@ -111,7 +111,7 @@ pub fn has_digit(text: &str) -> bool {
     // In UTF-8, Spanish letters start with 0xC3, as no digit does.
     let may_start_one = |byte: u8| byte.is_ascii_digit() | (byte == 0xc2) | (byte > 0xc3);
     let mut rest = text;
-    while let Some(at) = crate::bytes::find(rest, may_start_one) {
+    while let Some(at) = crate::text::bytes::find(rest, may_start_one) {
         let mut signs = rest[at..].chars();
         if signs.next().is_some_and(char::is_numeric) {
             return true;

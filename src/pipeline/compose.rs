@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::field;
-use crate::address::{self, INDEX, NOT_FOUND, SEARCH};
 use crate::diagnostic::{Code, Fault, Faults, Source, unknown};
 use crate::document::tree::{Document, Drawing};
 use crate::document::{self, Context, Reading, references};
@@ -27,6 +26,7 @@ use crate::spanish::capitalised;
 use crate::spanish::dates::Date;
 use crate::subjects::Listing;
 use crate::template::{self, Names, Request, Scope, Templates, Variable};
+use crate::text::address::{self, INDEX, NOT_FOUND, SEARCH};
 
 pub struct Composer {
     pub templates: Templates,

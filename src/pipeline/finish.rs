@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::compose::{Composed, Composer};
-use crate::address;
 use crate::check::findings::Counts;
 use crate::check::page::{self as check, Inventory};
 use crate::check::provenance::Provenance;
@@ -21,6 +20,7 @@ use crate::render::{files, layout, numbers};
 use crate::source::settings::Numbers;
 use crate::source::{self, Asset, Sources};
 use crate::template::Request;
+use crate::text::address;
 
 pub struct Finisher {
     pub composer: Composer,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Options, field};
-use crate::address::{self, EPUB, FEED, SEARCH};
 use crate::diagnostic::Faults;
 use crate::document::{Context, Macros};
 use crate::facts::node::Node;
@@ -14,6 +13,7 @@ use crate::render::prose::Rich;
 use crate::source::Sources;
 use crate::source::fields::Field;
 use crate::template::{Names, Scope, Templates, Variable};
+use crate::text::address::{self, EPUB, FEED, SEARCH};
 
 fn macros(written: &[(String, Field)], faults: &mut Faults) -> Macros {
     let mut macros = Macros::standard();

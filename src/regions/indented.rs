@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Finder;
-use crate::bytes;
+use crate::text::bytes;
 
 /// So many columns past its container make a line code.
 pub const CODE: usize = 4;

@@ -6,8 +6,8 @@ use html_escape::encode_double_quoted_attribute as attribute;
 use regex::Regex;
 
 use super::prose::Prose;
-use crate::address;
 use crate::document::tree::{Block, Document, Heading};
+use crate::text::address;
 
 /// A page gets a table of contents from so many headings.
 const LEAST_FOR_CONTENTS: usize = 3;

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use html_escape::{decode_html_entities, encode_double_quoted_attribute as attribute, encode_text};
 
-use crate::address;
 use crate::diagnostic::Faults;
 use crate::facts::phrase::Markup;
-use crate::html::{self, Tag, Token, is_spoken};
 use crate::marks::edited::{Edited, Traced};
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::{Registry, position};
 use crate::maths::numerals::superscript_digit;
-use crate::reserved::{self, has_placeholder};
 use crate::spanish::digits::Style;
+use crate::text::address;
+use crate::text::html::{self, Tag, Token, is_spoken};
+use crate::text::reserved::{self, has_placeholder};
 
 struct Expander<'a> {
     html: &'a str,

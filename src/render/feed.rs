@@ -3,10 +3,10 @@
 use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 
 use super::offline;
-use crate::address::{self, FEED};
 use crate::output::Body;
 use crate::spanish::dates::Date;
-use crate::xml;
+use crate::text::address::{self, FEED};
+use crate::text::xml;
 
 const MAX_ENTRIES: usize = 20;
 /// A feed needs a date even with no entries. A fixed one keeps two builds the same.

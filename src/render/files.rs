@@ -7,7 +7,6 @@ use super::offline::{epub, single_file};
 use super::page::Summary;
 use super::prose::Rich;
 use super::{Publication, feed, pictures, search, sitemap};
-use crate::address::{self, EPUB, FEED, INDEX, NOT_FOUND};
 use crate::diagnostic::Faults;
 use crate::document::plain;
 use crate::figures::palette;
@@ -15,6 +14,7 @@ use crate::marks::insert::Inserts;
 use crate::output::{Body, GENERATED, Output};
 use crate::source::{Asset, theme};
 use crate::template::Request;
+use crate::text::address::{self, EPUB, FEED, INDEX, NOT_FOUND};
 
 /// The site's own files, and those of the theme that they do not replace.
 pub fn add_copies(assets: Vec<Asset>, output: &mut Output, faults: &mut Faults) {

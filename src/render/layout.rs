@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::body::Body;
 use super::page::{Page, Summary};
 use super::{Publication, expand, numbers, sources};
-use crate::address::{self, NOT_FOUND};
 use crate::check::rule::Terms;
 use crate::diagnostic::Faults;
 use crate::facts::Fact;
@@ -14,6 +13,7 @@ use crate::marks::edited::Traced;
 use crate::marks::insert::{Insert, Inserts};
 use crate::source::level::Level;
 use crate::template::{Names, Request, Scope, Templates, Variable};
+use crate::text::address::{self, NOT_FOUND};
 
 /// The scripts that a page loads, once each.
 fn scripts(wanted: Vec<&'static str>) -> Vec<&'static str> {
@@ -67,7 +67,7 @@ fn members(
     let is_lenient = terms.level == Level::Lenient;
     let may_be_marked = is_lenient
         || !terms.chosen.is_empty()
-        || ["<math", " = ", " ≈ "].iter().any(|sign| crate::bytes::contains(&content, sign));
+        || ["<math", " = ", " ≈ "].iter().any(|sign| crate::text::bytes::contains(&content, sign));
     if summary.is_article && (!facts.is_empty() || may_be_marked) {
         wanted.push("numbers");
         let numbers_page = publication.root_of(&summary.address) + &address::url(&publication.numbers_page);

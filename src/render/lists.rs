@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Publication;
 use super::page::{Page, Summary};
-use crate::address::{self, INDEX};
 use crate::facts::phrase::{Notation, Phrase};
 use crate::marks::insert::Inserts;
 use crate::spanish::{capitalised, order};
 use crate::template::{Names, Variable};
+use crate::text::address::{self, INDEX};
 
 /// So many articles go on one page of a list.
 const PAGE_SIZE: usize = 30;

@@ -21,12 +21,12 @@ use std::sync::Arc;
 
 use prose::Rich;
 
-use crate::address::{self, NOT_FOUND};
 use crate::document::{Context, Macros};
 use crate::marks::Registry;
 use crate::source::bibliography::Citable;
 use crate::source::settings::{Downloads, Features};
 use crate::spanish::digits::Style;
+use crate::text::address::{self, NOT_FOUND};
 
 /// What is the same for every file of a site.
 pub struct Publication {

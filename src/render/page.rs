@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::body::Body;
 use super::prose::Rich;
-use crate::address;
 use crate::document::references::References;
 use crate::figures::figure::Figure;
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position::{Span, mark};
 use crate::spanish::dates::Date;
 use crate::template::{Names, Variable};
+use crate::text::address;
 
 #[derive(Clone, Default)]
 pub struct Summary {

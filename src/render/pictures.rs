@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::offline;
 use super::page::Summary;
-use crate::address;
 use crate::figures::{card, export};
 use crate::marks::insert::{Insert, tables};
 use crate::output::Body;
 use crate::spanish::digits::Style;
+use crate::text::address;
 
 /// A PNG has this many pixels for each of its SVG's.
 const PNG_SCALE: f32 = 1.5;

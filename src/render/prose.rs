@@ -8,7 +8,6 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text_to_st
 use regex::{Captures, Regex};
 
 use super::code;
-use crate::address;
 use crate::document::plain;
 use crate::document::tree::{
     Alignment, Block, Div, Float, Formula, Heading, Inline, Link, List, Note, Table, Text,
@@ -17,7 +16,8 @@ use crate::facts::phrase::{Notation, Phrase};
 use crate::marks::counted::Counted;
 use crate::marks::insert::{Inserts, tables};
 use crate::marks::position::{mark, unmarked};
-use crate::reserved::has_placeholder;
+use crate::text::address;
+use crate::text::reserved::has_placeholder;
 
 /// What a figure's width can be, in CSS pixels, before it needs more than the column of text.
 const COLUMN: f64 = 580.0;
@@ -364,7 +364,7 @@ impl Prose<'_> {
 
 /// Most text needs no escape, and a search is much faster than the escaper.
 fn push_text(text: &str, out: &mut String) {
-    if crate::bytes::find(text, |byte| (byte == b'&') | (byte == b'<') | (byte == b'>')).is_some() {
+    if crate::text::bytes::find(text, |byte| (byte == b'&') | (byte == b'<') | (byte == b'>')).is_some() {
         encode_text_to_string(text, out);
     } else {
         out.push_str(text);

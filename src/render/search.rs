@@ -6,11 +6,11 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::json;
 
-use crate::address;
 use crate::check::passage::{Medium, readable};
 use crate::check::reader;
 use crate::output::Body;
 use crate::spanish::terms;
+use crate::text::address;
 
 const FOLDER: &str = "buscar";
 /// A file of terms serves about so many bytes of HTML, and a file of texts so many pages.

@@ -1,6 +1,6 @@
 //! The list of pages for search engines.
 
-use crate::address;
+use crate::text::address;
 
 pub const ADDRESS: &str = "sitemap.xml";
 /// The protocol's limit for one file.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use html_escape::encode_double_quoted_attribute as attribute;
 
-use crate::address::tidy_url;
 use crate::check::rows::first_id;
 use crate::facts::Origin;
 use crate::facts::phrase::{Markup, Notation, Phrase};
 use crate::marks::insert::{Insert, Inserts};
 use crate::spanish::digits::Style;
+use crate::text::address::tidy_url;
 
 pub fn section(printed: &[Arc<Insert>], inserts: &Inserts, style: &Style) -> String {
     let mut by_source: BTreeMap<(&str, Option<&str>), BTreeMap<_, _>> = BTreeMap::new();

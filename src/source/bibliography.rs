@@ -9,9 +9,9 @@ use regex::{Captures, Regex};
 use super::fields::Field;
 use super::files::{Asset, Page};
 use super::text::decode;
-use crate::address;
 use crate::diagnostic::{Code, Fault, Faults, Place, Severity, Source, is_near_miss, unknown};
 use crate::spanish::works::{Name, Work};
+use crate::text::address;
 
 /// An abstract or a private note may hold any LaTeX, and is never printed.
 const READ: &str = "author editor title subtitle year date journal journaltitle booktitle volume number issue pages \

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::reserved;
+use crate::text::reserved;
 
 /// What is wrong with a text whose escapes have been decoded.
 pub enum BadEscape {

@@ -28,8 +28,8 @@ use value::{Kind, Value};
 use walk::Found;
 pub use walk::is_litter;
 
-use crate::diagnostic::{Code, Fault, Faults, Place, Source};
-use crate::{address, parallel};
+use crate::diagnostic::{Code, Fault, Faults, Place, Source, parallel};
+use crate::text::address;
 
 pub const FOLDERS: [&str; 3] = ["content", "templates", "static"];
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{Code, Fault, Place, Source};
-use crate::reserved;
+use crate::text::reserved;
 
 /// UTF-8 in one form: no byte-order mark, `\n` for every line ending, accents composed.
 pub fn normalise(name: &str, bytes: Vec<u8>) -> Result<String, Fault> {
@@ -17,11 +17,11 @@ pub fn normalise(name: &str, bytes: Vec<u8>) -> Result<String, Fault> {
     })?;
     let mut text = text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
     drop(bytes);
-    if crate::bytes::contains(&text, "\r") {
+    if crate::text::bytes::contains(&text, "\r") {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     // Every combining accent starts with a byte from 0xCC up.
-    if crate::bytes::find(&text, |byte| byte >= 0xcc).is_some() && !is_nfc(&text) {
+    if crate::text::bytes::find(&text, |byte| byte >= 0xcc).is_some() && !is_nfc(&text) {
         text = text.nfc().collect();
     }
     Ok(text)

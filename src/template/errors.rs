@@ -7,7 +7,7 @@ use tera::ErrorKind;
 use super::run::rendering::{MAX_BYTES, MAX_STEPS};
 use crate::diagnostic::Refusal;
 use crate::marks::position::{SourceMap, Span};
-use crate::reserved::is_reserved;
+use crate::text::reserved::is_reserved;
 
 pub fn too_much_work() -> Refusal {
     let mebibytes = MAX_BYTES >> 20;

@@ -22,16 +22,16 @@ use regex::Regex;
 use run::rendering::{MAX_BYTES, Rendering};
 use tera::{Context, Delimiters, Tera, TeraResult};
 
-use crate::address;
 use crate::diagnostic::Faults;
 use crate::facts::library::Library;
 use crate::marks::Registry;
 use crate::marks::position::{SourceMap, Span};
 use crate::maths::numerals::Dialect;
-use crate::reserved::{COMMENT, PRINT, STATEMENT};
 use crate::source::bibliography::Bibliographies;
 use crate::source::{Sources, theme};
 use crate::subjects::{Listing, Subject};
+use crate::text::address;
+use crate::text::reserved::{COMMENT, PRINT, STATEMENT};
 
 /// The embedded components are there even on a site that replaces their file.
 const COMPONENTS: &str = "components.html";
@@ -119,7 +119,7 @@ impl Write for Bounded {
 pub fn reads_pages(text: &str) -> bool {
     static IN_TAG: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\{[{%][^}]*[^.\w]pages\b|\{\{pages\b").unwrap());
-    crate::bytes::contains(text, "pages") && IN_TAG.is_match(text)
+    crate::text::bytes::contains(text, "pages") && IN_TAG.is_match(text)
 }
 
 fn engine() -> Tera {

@@ -9,8 +9,8 @@ use tera::{Map, Value};
 use crate::facts::node::Node;
 use crate::facts::own_solver::{Shape, Solution};
 use crate::marks::insert::{Insert, Inserts};
-use crate::reserved::{self, FAILED};
 use crate::source::value::{self as source, Entry, Kind};
+use crate::text::reserved::{self, FAILED};
 
 #[derive(Clone)]
 pub struct Variable(pub(super) Value);

@@ -11,7 +11,7 @@ use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position;
 use crate::maths::exact::{self, Rational};
 use crate::maths::literal::Literal;
-use crate::reserved::{self, FAILED, MARK_OPEN, SWITCH_SIGN, TEXT_SIGN};
+use crate::text::reserved::{self, FAILED, MARK_OPEN, SWITCH_SIGN, TEXT_SIGN};
 
 /// No longer text can be one placeholder among its marks and spaces.
 const LONE_PLACEHOLDER: usize = 400;

@@ -119,7 +119,7 @@ fn one_stage_alone_knows_each_library_and_the_reserved_characters() {
     let owners = [
         (r"\btera::", "template"),
         (r"\bpulldown_cmark\b", "document"),
-        (r"\\u\{(?:[1-7]|f[0-9a-f]{4}|10[0-9a-f]{4})\}", "reserved"),
+        (r"\\u\{(?:[1-7]|f[0-9a-f]{4}|10[0-9a-f]{4})\}", "text"),
     ];
     for (pattern, owner) in owners {
         let pattern = Regex::new(pattern).unwrap();

@@ -26,7 +26,7 @@ use statement::{Statement, Terms};
 use super::passage::{Form, Passage, Ranges, Role, Shape, Stance, mask};
 use crate::facts::phrase::Notation;
 use crate::maths::numerals::Dialect;
-use crate::reserved::{BREAK_MASK, SYMBOL_MASK};
+use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|";
 

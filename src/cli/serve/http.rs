@@ -14,9 +14,9 @@ use hyper_util::rt::TokioIo;
 use serde_json::json;
 use tokio::sync::watch;
 
-use crate::address::{self, INDEX, NOT_FOUND, is_web_page};
 use crate::cli::STACK_BYTES;
 use crate::output::{Body, Output};
+use crate::text::address::{self, INDEX, NOT_FOUND, is_web_page};
 
 const EVENTS: &str = "/.trebejo-events";
 const RELOAD: &str = include_str!("../../../assets/reload.js");

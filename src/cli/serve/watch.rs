@@ -8,8 +8,8 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::address;
 use crate::source::{FOLDERS, is_litter};
+use crate::text::address;
 
 /// An editor's save is several events in a row.
 const SETTLE: Duration = Duration::from_millis(10);

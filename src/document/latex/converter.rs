@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 
 use super::tokens::bad;
 use crate::diagnostic::Refusal;
-use crate::reserved::{CARRIER, PLACEHOLDER_PATTERN};
+use crate::text::reserved::{CARRIER, PLACEHOLDER_PATTERN};
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
     // For `\widetilde` and its kin.

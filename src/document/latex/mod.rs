@@ -15,7 +15,7 @@ use tokens::{Token, depth_change, trimmed};
 
 use crate::diagnostic::{Code, Refusal};
 use crate::marks::insert::Inserts;
-use crate::reserved;
+use crate::text::reserved;
 
 const MAX_BYTES: usize = 20_000;
 const MAX_DEPTH: isize = 64;

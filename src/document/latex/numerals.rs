@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tokens::{Token, is_digit};
 use crate::marks::insert::{Insert, Inserts};
-use crate::reserved::CARRIER;
+use crate::text::reserved::CARRIER;
 
 const SPACES: [&str; 9] = [" ", "\\,", "\\;", "\\:", "\\!", "\\ ", "~", "\\quad", "\\qquad"];
 const OPERATORS: [&str; 9] = ["+", "-", "*", "/", "\\cdot", "\\times", "\\div", "\\pm", "\\mp"];
@@ -32,7 +32,9 @@ fn first_shown(tokens: &[Token]) -> (&str, &[Token]) {
 }
 
 fn is_operand(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_alphanumeric() || ")!".contains(c) || crate::reserved::is_private(c))
+    token.starts_with(|c: char| {
+        c.is_alphanumeric() || ")!".contains(c) || crate::text::reserved::is_private(c)
+    })
 }
 
 /// Whether a printed number would bind to what is around it: −3² is not (−3)², nor 2/3² (2/3)², nor a−3 a(−3).

@@ -3,7 +3,7 @@
 use super::converter::convert;
 use super::tokens::{Stream, Token, bad, is_named_command, spell, split, trimmed};
 use crate::diagnostic::Refusal;
-use crate::reserved::{CARRIER, has_placeholder};
+use crate::text::reserved::{CARRIER, has_placeholder};
 
 const TEXTS: [&str; 8] =
     ["\\text", "\\textrm", "\\textbf", "\\textit", "\\textsf", "\\texttt", "\\textsc", "\\emph"];

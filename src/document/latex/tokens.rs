@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::diagnostic::{Code, Refusal};
-use crate::reserved::PLACEHOLDER_PATTERN;
+use crate::text::reserved::PLACEHOLDER_PATTERN;
 
 pub type Token = String;
 

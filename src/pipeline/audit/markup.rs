@@ -14,7 +14,7 @@ use crate::marks::position::{Span, mark};
 use crate::render::expand::expand;
 use crate::render::prose::Prose;
 use crate::spanish::digits::Style;
-use crate::{address, reserved};
+use crate::text::{address, reserved};
 
 /// LaTeX's environments that hold no prose.
 pub const UNREAD: [&str; 7] =

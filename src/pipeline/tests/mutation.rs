@@ -2,11 +2,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::address::is_markup;
 use crate::check::findings::{Kind, Number};
 use crate::check::written::Proofreader;
 use crate::pipeline::{Options, Solvers, build};
 use crate::subjects;
+use crate::text::address::is_markup;
 
 /// A round alters every so-manieth number, so that two in one equation never cancel out.
 const ROUNDS: usize = 24;

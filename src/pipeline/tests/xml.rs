@@ -45,7 +45,7 @@ fn any_text_gives_well_formed_files() {
         {
             assert_well_formed(address, std::str::from_utf8(body.bytes()).unwrap(), &text);
         }
-        let book = site.output.get(crate::address::EPUB).unwrap().bytes();
+        let book = site.output.get(crate::text::address::EPUB).unwrap().bytes();
         let mut book = zip::ZipArchive::new(Cursor::new(book)).unwrap();
         for index in 0..book.len() {
             let (mut file, mut xml) = (book.by_index(index).unwrap(), String::new());

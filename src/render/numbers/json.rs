@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::origin::{method, unread, url};
-use crate::address;
 use crate::check::provenance::{Provenance, Spot, Typed};
 use crate::facts::Origin;
 use crate::source::settings::Numbers;
+use crate::text::address;
 
 /// Its heading or its figure.
 fn place(spot: &Spot) -> String {

@@ -14,7 +14,6 @@ use ledger::Ledger;
 use origin::{method, row_prefix, source_url, unread};
 use serde_json::json;
 
-use crate::address;
 use crate::check::provenance::Provenance;
 use crate::facts::Fact;
 use crate::figures::figure::json_script;
@@ -22,6 +21,7 @@ use crate::marks::insert::Inserts;
 use crate::render::page::Page;
 use crate::source::settings::Numbers;
 use crate::template::{Names, Variable};
+use crate::text::address;
 
 /// `numbers_page` is the way there from the page at `address`.
 pub fn for_script<'a>(

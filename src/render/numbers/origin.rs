@@ -1,9 +1,9 @@
 //! What every view says alike of where a number comes from and where it is.
 
-use crate::address;
 use crate::check::provenance::Provenance;
 use crate::facts::{Fact, Origin};
 use crate::source::settings::Numbers;
+use crate::text::address;
 
 /// How a fact was obtained, or its source.
 pub fn method(fact: &Fact) -> &str {

@@ -16,7 +16,7 @@ use crate::figures::{card, palette};
 use crate::marks::insert::Insert;
 use crate::output::Output;
 use crate::spanish::digits::Style;
-use crate::{address, xml};
+use crate::text::{address, xml};
 
 const STYLESHEETS: [&str; 2] = ["css/fonts.css", "css/book.css"];
 /// The format requires a date. A fixed one keeps two builds the same.

@@ -9,7 +9,7 @@ use parse::parse;
 use scraper::Selector;
 use serialize::{Attributes, Change, Serializer};
 
-use crate::address;
+use crate::text::address;
 
 /// A page's text as XHTML, with no scripts and with absolute links.
 pub fn for_feed(html: &str, page: &str, base_url: &str) -> String {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use scraper::Html;
 
 use super::serialize::MAX_DEPTH;
-use crate::html::{self, Token};
+use crate::text::html::{self, Token};
 
 /// Their end tags may be left out, so counting them would tell nothing.
 const SELF_ENDING: [&str; 13] =

@@ -3,7 +3,7 @@
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use scraper::{ElementRef, Node};
 
-use crate::html::is_void;
+use crate::text::html::is_void;
 
 /// Deeper elements are reduced to their text.
 pub const MAX_DEPTH: usize = 300;

@@ -23,7 +23,7 @@ use super::Resources;
 use crate::diagnostic::{Faults, Refusal, unknown};
 use crate::marks::position::{SourceMap, Span, mark};
 use crate::regions;
-use crate::reserved::{FAILED, GUARD, PRINT, STATEMENT};
+use crate::text::reserved::{FAILED, GUARD, PRINT, STATEMENT};
 
 const MAX_TOKENS: usize = 1000;
 

@@ -79,7 +79,7 @@ pub fn scan(text: &str, is_markdown: bool) -> (Vec<Piece>, Vec<Problem>) {
     };
     while scanner.at < text.len() {
         let end = scanner.indented.last().map_or(text.len(), |block| block.range.start.max(scanner.at));
-        match crate::bytes::find(&text[scanner.at..end], is_special) {
+        match crate::text::bytes::find(&text[scanner.at..end], is_special) {
             Some(skipped) => {
                 scanner.at += skipped;
                 scanner.step();

@@ -6,7 +6,7 @@ use super::parser::Parser;
 use super::tokens::Token;
 use super::{Compiler, Open, Problem, Unit};
 use crate::diagnostic::unknown;
-use crate::reserved::FAILED;
+use crate::text::reserved::FAILED;
 
 const BLOCKS: [&str; 6] = ["if", "for", "set", "filter", "block", "component"];
 const OTHERS: [&str; 9] =

@@ -7,8 +7,8 @@ use crate::diagnostic::{Refusal, unknown};
 use crate::facts::printed::Printed;
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position::Span;
-use crate::reserved::FAILED;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved::FAILED;
 
 pub type Outcome = Result<Value, Refusal>;
 

@@ -22,11 +22,11 @@ use crate::marks::position;
 use crate::maths::exact::{self, whole};
 use crate::maths::literal::Literal;
 use crate::maths::numerals::Dialect;
-use crate::reserved::{self, FAILED};
 use crate::spanish::digits::Style;
 use crate::spanish::words::{Agreement, SCALES, scale_word};
 use crate::template::Variable;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved::{self, FAILED};
 
 const MAX_DECIMALS: i128 = 1000;
 /// A calculation costs as much as this many prints.

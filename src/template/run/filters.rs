@@ -3,8 +3,8 @@
 use super::call::{Call, Outcome};
 use super::{Hook, fact_filters as facts, list_filters as lists, text_filters as texts};
 use crate::facts::printed::Form;
-use crate::reserved::FAILED;
 use crate::template::value;
+use crate::text::reserved::FAILED;
 
 /// Trebejo's own, each with the arguments that it takes.
 const OURS: [(&str, &[&str], Hook); 21] = [

@@ -8,11 +8,11 @@ use crate::diagnostic::Refusal;
 use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
 use crate::marks::position;
-use crate::reserved::FAILED;
 use crate::subjects::arguments::{Argument, Arguments};
 use crate::subjects::{Output, Subject};
 use crate::template::value::{self, Meaning};
 use crate::template::{Names, Request, Variable};
+use crate::text::reserved::FAILED;
 
 /// A solver or a figure costs as much as this many prints.
 const COST: usize = 100;

@@ -47,7 +47,7 @@ pub fn default(call: &Call) -> Outcome {
 fn joined(call: &Call, items: Vec<Value>, separator: Value) -> Outcome {
     call.rendering.spend_on_bytes(items.len().saturating_mul(separator.len().unwrap_or(0)));
     if call.rendering.is_exhausted() {
-        return Ok(crate::reserved::FAILED.into());
+        return Ok(crate::text::reserved::FAILED.into());
     }
     let is_safe = separator.is_safe() || items.iter().any(Value::is_safe);
     let write = |part: &Value| if is_safe { call.escaped(part) } else { Ok(part.to_string()) };

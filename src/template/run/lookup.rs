@@ -5,9 +5,9 @@ use tera::Value;
 use super::call::{Call, Outcome};
 use super::text;
 use crate::diagnostic::{Refusal, unknown};
-use crate::reserved::FAILED;
 use crate::template::Variable;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved::FAILED;
 
 /// Why a path leads nowhere.
 pub enum Miss {

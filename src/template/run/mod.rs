@@ -25,7 +25,7 @@ use crate::diagnostic::Refusal;
 use crate::marks::insert::Insert;
 use crate::marks::position::{self, mark};
 use crate::regions;
-use crate::reserved::FAILED;
+use crate::text::reserved::FAILED;
 
 /// A template calls these by name. `compile` writes the calls, and refuses an author's own.
 const FILTERS: [(&str, Hook); 14] = [

@@ -8,8 +8,8 @@ use super::compare;
 use crate::diagnostic::Refusal;
 use crate::maths::exact::{self, ArithmeticError, Operator, Rational};
 use crate::maths::literal::Literal;
-use crate::reserved::FAILED;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved::FAILED;
 
 pub fn apply(call: &Call) -> Outcome {
     let (sign, left, right, inserts) = (call.name(), call.value, call.required("with")?, call.inserts());

@@ -6,8 +6,8 @@ use num_traits::Zero;
 use super::call::{Call, Outcome};
 use super::compare::{self, Plain};
 use crate::diagnostic::Refusal;
-use crate::reserved::FAILED;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved::FAILED;
 
 pub const NAMES: [&str; 17] = [
     "defined",

@@ -9,8 +9,8 @@ use super::call::{Call, Outcome};
 use crate::diagnostic::Refusal;
 use crate::marks::insert::Inserts;
 use crate::marks::position::{self, SourceMap};
-use crate::reserved::{self, FAILED};
 use crate::template::value;
+use crate::text::reserved::{self, FAILED};
 
 /// Which of its two runs an operation is on.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use crate::diagnostic::Refusal;
 use crate::facts::printed::{Form, Printed};
 use crate::marks::insert::Insert;
 use crate::marks::position;
-use crate::reserved;
 use crate::template::value::{self, Meaning};
+use crate::text::reserved;
 
 /// Arguments that are written into the result, and so may bring facts of their own.
 const INSERTED: [&str; 2] = ["to", "end"];

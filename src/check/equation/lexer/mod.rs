@@ -13,7 +13,7 @@ use crate::maths::numerals::{self, Dialect, Reading, superscript_digit};
 use crate::maths::reason::Reason;
 use crate::maths::token::{Kind, Token};
 use crate::maths::tree::{Fold, Function, Relation};
-use crate::reserved::{BREAK_MASK, SYMBOL_MASK};
+use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const SYMBOL: Kind = Kind::Opaque(Reason::Notation);
 /// In a formula these end a statement, and any other sign that is not known is part of one.

@@ -64,7 +64,7 @@ pub fn is_private(c: char) -> bool {
 }
 
 pub fn find(text: &str) -> Option<usize> {
-    let suspect = crate::bytes::find(text, |byte| (byte <= 7) | (byte >= 0xf3))?;
+    let suspect = crate::text::bytes::find(text, |byte| (byte <= 7) | (byte >= 0xf3))?;
     text[suspect..].find(is_reserved).map(|at| suspect + at)
 }
 

@@ -197,7 +197,7 @@ mod tests {
     use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
     use html5gum::{Span, Tokenizer};
 
-    use crate::html::{Token, tokenize};
+    use crate::text::html::{Token, tokenize};
 
     /// Tags with their attributes, and the digits of each text.
     fn ours(html: &str) -> String {

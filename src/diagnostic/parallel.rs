@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::diagnostic::Faults;
+use super::Faults;
 
 /// Runs a job on every item. The results and the faults keep the items' order.
 pub fn each<T: Send, R: Send>(

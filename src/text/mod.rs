@@ -1,0 +1,7 @@
+//! Plumbing for text that every stage shares. It knows nothing of mathematics or of sites.
+
+pub mod address;
+pub mod bytes;
+pub mod html;
+pub mod reserved;
+pub mod xml;
