@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::findings::{Counts, Findings};
 use super::links::{self, Destination};
-use super::rule::{Rule, Terms};
+use super::rule::{PageRules, Rule};
 use super::written::Proofreader;
 use crate::diagnostic::{Code, Fault, Faults, Place, Source, parallel};
 use crate::output::record::{self, Record};
@@ -110,9 +110,9 @@ impl Folder<'_> {
     }
 
     /// Those of a page that the sources give. A download may hold text of any.
-    fn terms_of_page(&self, address: &str) -> Option<Terms> {
+    fn terms_of_page(&self, address: &str) -> Option<PageRules> {
         let source_name = self.fresh.origin(address).filter(|_| address::is_web_page(address))?;
-        Some(self.rule.terms_with(source_name, self.quoted.get(address).map_or(&[], Vec::as_slice)))
+        Some(self.rule.rules_with(source_name, self.quoted.get(address).map_or(&[], Vec::as_slice)))
     }
 
     fn file(&self, address: &str, faults: &mut Faults) -> Option<(Arc<Source>, Findings)> {
@@ -134,8 +134,8 @@ impl Folder<'_> {
             }
         };
         let (source, faults_before) = (Source::new(name, String::from_utf8_lossy(&bytes)), faults.len());
-        let (mut findings, terms) = (None, self.terms_of_page(address));
-        let reader = Proofreader { rule: self.rule, terms: terms.as_ref().unwrap_or(&self.rule.loosest) };
+        let (mut findings, rules) = (None, self.terms_of_page(address));
+        let reader = Proofreader { rule: self.rule, rules: rules.as_ref().unwrap_or(&self.rule.loosest) };
         if self.rule.is_unread(address) {
             findings = Some(reader.inspect(&source.text));
         } else if is_markup(address) {

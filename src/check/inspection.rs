@@ -6,8 +6,8 @@ use super::equation::statement::Extent;
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
 use super::hints::{self, Setting};
 use super::links::Links;
-use super::passage::{Mark, Medium, Passage, Ranges, Role, Stance, mask, readable};
-use super::rule::{Rule, Terms};
+use super::passage::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
+use super::rule::{PageRules, Rule};
 use super::symbolic::Symbolic;
 use super::verdicts::{Judged, Verdicts};
 use super::{labels, marked, reader};
@@ -38,9 +38,9 @@ const MARKS: [&str; 13] = [
 ];
 
 /// The terms that hold for what is at an offset of the file.
-pub type TermsAt<'a> = &'a dyn Fn(usize) -> &'a Terms;
+pub type RulesAt<'a> = &'a dyn Fn(usize) -> &'a PageRules;
 
-pub fn read<'a>(html: &str, rule: &Rule, terms: TermsAt<'a>) -> Findings {
+pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
     let (mut findings, mut links, mut marks) = (Findings::default(), Links::default(), Vec::new());
     let on_tag = |tag: &Tag| {
         links.collect(tag);
@@ -56,7 +56,7 @@ pub fn read<'a>(html: &str, rule: &Rule, terms: TermsAt<'a>) -> Findings {
             findings.headings.push(Heading { at: passage.raw(&(0..0)).start, text: readable(&passage.text) });
         }
         if !passage.spans.is_empty() || !passage.shapes.is_empty() || rule.may_hold_number(&passage.text) {
-            Inspection { rule, terms, html, passage, findings: &mut findings }.run();
+            Inspection { rule, rules, html, passage, findings: &mut findings }.run();
         }
     });
     Findings { links, marks, ..findings }
@@ -79,15 +79,15 @@ fn typed_mark(kind: &Kind, range: &Range<usize>, judged: &Judged) -> Option<Stri
 
 struct Inspection<'a, 't> {
     rule: &'a Rule,
-    terms: TermsAt<'t>,
+    rules: RulesAt<'t>,
     html: &'a str,
     passage: &'a Passage,
     findings: &'a mut Findings,
 }
 
 impl<'a, 't> Inspection<'a, 't> {
-    fn terms_of(&self, range: &Range<usize>) -> &'t Terms {
-        (self.terms)(self.passage.raw(range).start)
+    fn rules_at(&self, range: &Range<usize>) -> &'t PageRules {
+        (self.rules)(self.passage.raw(range).start)
     }
 
     fn spans<T>(&self, select: impl Fn(&'a Role) -> Option<T>) -> Ranges<T> {
@@ -149,12 +149,12 @@ impl<'a, 't> Inspection<'a, 't> {
         }
         let unread =
             labels.iter().filter(|label| label.1 != Notation::Counter).map(|label| label.0.clone()).collect();
-        let (passage, terms) = (self.passage, self.terms);
+        let (passage, rules) = (self.passage, self.rules);
         // Another language may group and part its digits another way.
-        let dialect = if self.terms_of(&(0..0)).is_spanish { self.rule.dialect } else { Dialect::Untidy };
+        let dialect = if self.rules_at(&(0..0)).is_spanish { self.rule.dialect } else { Dialect::Unknown };
         let judged =
             Verdicts { passage, html: self.html, findings: self.findings }
-                .judge(unread, dialect, |range| terms(passage.raw(range).start));
+                .judge(unread, dialect, |range| rules(passage.raw(range).start));
         for (range, mark) in marks.iter() {
             self.marked_number(range, mark, judged.checked.covers(range));
         }
@@ -162,15 +162,16 @@ impl<'a, 't> Inspection<'a, 't> {
         self.claims();
     }
 
-    fn typed_numbers(&mut self, visible: &str, marks: &Ranges<&Mark>, judged: &Judged) {
+    fn typed_numbers(&mut self, visible: &str, marks: &Ranges<&NumberTag>, judged: &Judged) {
         let formulas = self.passage.formulas();
-        let unchecked =
-            Ranges::new(formulas.iter().filter(|(_, (stance, _))| *stance == Stance::Unchecked).cloned());
+        let unchecked = Ranges::new(
+            formulas.iter().filter(|(_, (annotation, _))| *annotation == Annotation::Unchecked).cloned(),
+        );
         let math_numbers = self.spans(|role| if let Role::MathNumber(at) = role { Some(*at) } else { None });
         let unproved = self.spans(|role| matches!(role, Role::Unproved).then_some(()));
         let (symbolic, mut chosen_to) = (Symbolic::find(self.passage, &formulas), 0);
         for range in self.rule.numbers_in(visible).into_iter().filter(|range| !marks.covers(range)) {
-            if !self.terms_of(&range).is_spanish && self.text(&range).starts_with(char::is_alphabetic) {
+            if !self.rules_at(&range).is_spanish && self.text(&range).starts_with(char::is_alphabetic) {
                 continue;
             }
             let is_in_formula = formulas.covers(&range);
@@ -189,7 +190,7 @@ impl<'a, 't> Inspection<'a, 't> {
                 Kind::Notation(Notation::Formula)
             } else if !unproved.covers(&range) && self.is_chosen(&range, &mut chosen_to) {
                 Kind::Chosen
-            } else if unchecked.covers(&range) || self.terms_of(&range).level == Level::Lenient {
+            } else if unchecked.covers(&range) || self.rules_at(&range).level == Level::Lenient {
                 Kind::Unproved
             } else if judged.skipped.covers(&range) {
                 self.refuse_typed(&range, Setting::Equation)
@@ -209,7 +210,7 @@ impl<'a, 't> Inspection<'a, 't> {
 
     /// `chosen_to` is where the last chosen number ends, since «5 millones» is found as two.
     fn is_chosen(&self, range: &Range<usize>, chosen_to: &mut usize) -> bool {
-        let chosen = &self.terms_of(range).chosen;
+        let chosen = &self.rules_at(range).chosen;
         let scaled = range.start..range.end + number_words::scale_suffix(&self.passage.text[range.end..]).1;
         let is_listed = |range: &Range<usize>| {
             marked::typed(self.text(range), self.rule.dialect).is_some_and(|value| chosen.contains(&value))
@@ -231,7 +232,7 @@ impl<'a, 't> Inspection<'a, 't> {
         Kind::Refused
     }
 
-    fn marked_number(&mut self, range: &Range<usize>, mark: &Mark, is_in_true_equation: bool) {
+    fn marked_number(&mut self, range: &Range<usize>, mark: &NumberTag, is_in_true_equation: bool) {
         let (name, text) = (&mark.name, self.text(range));
         let Some(fact) = self.rule.fact(name).filter(|fact| fact.attribute() == mark.attribute) else {
             self.object(

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 use unicode_normalization::UnicodeNormalization;
 
-use super::passage::Mark;
+use super::passage::NumberTag;
 use crate::maths::exact::{self, Rational, power_of_ten, whole};
 use crate::maths::number_words;
 use crate::maths::numerals::{self, Dialect};
@@ -58,14 +58,14 @@ fn read_unsigned(text: &str, dialect: Dialect) -> Option<(Rational, Option<i32>)
 /// The value of a number that an author typed, in words or in digits of any shape.
 pub fn typed(text: &str, dialect: Dialect) -> Option<Rational> {
     let lowered: String = text.nfkc().map(|c| if c == '⁄' { '/' } else { c }).collect();
-    let read = read_unsigned(&lowered, dialect).or_else(|| read_unsigned(&lowered, Dialect::Untidy));
+    let read = read_unsigned(&lowered, dialect).or_else(|| read_unsigned(&lowered, Dialect::Unknown));
     read.map(|(value, _)| value)
 }
 
 /// `Ok` holds the printed value. `Err` says how the print is wrong.
 pub fn compare(
     text: &str,
-    mark: &Mark,
+    mark: &NumberTag,
     truth: &Rational,
     dialect: Dialect,
 ) -> Result<Rational, &'static str> {

@@ -1,6 +1,6 @@
 //! How each MathML element reads when a formula is written out on one line.
 
-use super::passage::{ASIDE, BINOMIAL, BREAK, CONTINUED, Form, INVISIBLE_TIMES, NTH_ROOT, Role, Stance};
+use super::passage::{ASIDE, Annotation, BINOMIAL, BREAK, CONTINUED, Form, INVISIBLE_TIMES, NTH_ROOT, Role};
 use crate::text::html::Tag;
 
 /// A space this wide, in ems, separates two statements.
@@ -161,12 +161,12 @@ pub fn form(tag: &Tag, after: &str) -> Option<Form> {
     let has = |attribute| tag.get(attribute).is_some();
     Some(match &*tag.name {
         "math" => {
-            let stance = match (has("data-unchecked"), has("data-identity")) {
-                (true, _) => Stance::Unchecked,
-                (_, true) => Stance::Identity,
-                _ => Stance::Plain,
+            let annotation = match (has("data-unchecked"), has("data-identity")) {
+                (true, _) => Annotation::Unchecked,
+                (_, true) => Annotation::Identity,
+                _ => Annotation::Plain,
             };
-            Form::Formula { stance, attributes_at: tag.after_name() }
+            Form::Formula { annotation, attributes_at: tag.after_name() }
         }
         "mi" | "mo" if after.starts_with(char::is_alphanumeric) => Form::Name { is_text: false },
         "mtext" => Form::Name { is_text: true },

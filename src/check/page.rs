@@ -66,14 +66,14 @@ pub fn read(
         (source.name != source_name && rule.is_page(&source.name)).then_some(source)
     };
     let quoted = RefCell::new(BTreeSet::new());
-    let terms = |offset: usize| match other_page(offset) {
+    let rules = |offset: usize| match other_page(offset) {
         Some(other) => {
             quoted.borrow_mut().insert(other.name.clone());
-            rule.terms(&other.name)
+            rule.rules(&other.name)
         }
-        None => rule.terms(source_name),
+        None => rule.rules(source_name),
     };
-    let mut findings = inspection::read(page.html(), rule, &terms);
+    let mut findings = inspection::read(page.html(), rule, &rules);
     let place = |offset: usize, text: &str| rule.registry.files.place(page.span_at(offset), text);
     // A title or a heading stands several times in its page, and in others.
     let mut seen = FxHashSet::default();
@@ -127,7 +127,7 @@ pub fn read(
     let marked = findings.insertions.into_iter().map(|(at, text)| (at..at, text)).collect();
     let mut html = Edited::new(page.into_html(), marked).text;
     html.shrink_to_fit();
-    let is_foreign = !rule.terms(source_name).is_spanish;
+    let is_foreign = !rule.rules(source_name).is_spanish;
     let (address, source_name) = (address.into(), source_name.into());
     (
         html,
@@ -152,7 +152,7 @@ pub fn read(
 pub fn read_copy(source: &Arc<Source>, address: &str, rule: &Rule, faults: &mut Faults) -> Inventory {
     const HINT: &str = "a copied file cannot hold facts: move its numbers into a page, or list it under `unread` in [numbers] of site.toml";
     let (mut findings, start) = (
-        inspection::read(&source.text, rule, &|_| rule.terms(&source.name)),
+        inspection::read(&source.text, rule, &|_| rule.rules(&source.name)),
         rule.registry.files.add(source),
     );
     // A copy is published as it is, so its elements get no ids.

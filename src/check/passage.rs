@@ -18,7 +18,7 @@ pub const NTH_ROOT: char = '⎷';
 
 /// What a page says of one of its numbers.
 #[derive(Clone, Debug, Default)]
-pub struct Mark {
+pub struct NumberTag {
     pub name: String,
     /// The attribute that holds the name.
     pub attribute: String,
@@ -31,7 +31,7 @@ pub struct Mark {
 
 #[derive(Clone, Debug)]
 pub enum Role {
-    Number(Mark),
+    Number(NumberTag),
     /// A typed number that a build has marked so.
     Unproved,
     Flag {
@@ -65,7 +65,7 @@ pub struct Span {
 
 /// What an author says of a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stance {
+pub enum Annotation {
     Plain,
     Unchecked,
     Identity,
@@ -75,7 +75,7 @@ pub enum Stance {
 pub enum Form {
     /// A whole one, with the place in the file where it takes an attribute.
     Formula {
-        stance: Stance,
+        annotation: Annotation,
         attributes_at: usize,
     },
     Name {
@@ -142,9 +142,11 @@ impl Passage {
     }
 
     /// Each with what its author says of it, and the place in the file where it takes an attribute.
-    pub fn formulas(&self) -> Ranges<(Stance, usize)> {
+    pub fn formulas(&self) -> Ranges<(Annotation, usize)> {
         Ranges::new(self.shapes.iter().filter_map(|shape| match shape.form {
-            Form::Formula { stance, attributes_at } => Some((shape.range.clone(), (stance, attributes_at))),
+            Form::Formula { annotation, attributes_at } => {
+                Some((shape.range.clone(), (annotation, attributes_at)))
+            }
             _ => None,
         }))
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::mathml::{self, Layout, Spelling, Surroundings};
-use super::passage::{Form, Mark, Medium, Passage, Role, Shape, Span};
+use super::passage::{Form, Medium, NumberTag, Passage, Role, Shape, Span};
 use crate::facts::phrase::Notation;
 use crate::text::html::{self, Tag, Token, is_spoken};
 
@@ -64,7 +64,7 @@ fn is_block(name: &str) -> bool {
 fn declared_role(tag: &Tag) -> Option<Role> {
     let owned = |name| tag.get(name).map(str::to_owned);
     let mark = |attribute: &str, name: &str| {
-        Role::Number(Mark {
+        Role::Number(NumberTag {
             name: name.into(),
             attribute: attribute.into(),
             value: owned("value"),

@@ -18,7 +18,7 @@ use crate::source::level::Level;
 
 /// What one source may type.
 #[derive(Clone)]
-pub struct Terms {
+pub struct PageRules {
     pub level: Level,
     /// Its words are Spanish, and may be numbers.
     pub is_spanish: bool,
@@ -28,9 +28,9 @@ pub struct Terms {
     pub moduli: Vec<Option<Rational>>,
 }
 
-impl Terms {
+impl PageRules {
     /// Loosens them to all that others allow.
-    fn admit(&mut self, others: &Terms) {
+    fn admit(&mut self, others: &PageRules) {
         self.level = self.level.min(others.level);
         self.is_spanish &= others.is_spanish;
         self.chosen.extend(others.chosen.iter().cloned());
@@ -43,11 +43,11 @@ impl Terms {
 }
 
 pub struct Rule {
-    site: Terms,
+    site: PageRules,
     /// By the name of the page's source.
-    pages: FxHashMap<String, Terms>,
+    pages: FxHashMap<String, PageRules>,
     /// All that any source may type, for a file whose text no longer leads back to one.
-    pub loosest: Terms,
+    pub loosest: PageRules,
     pub dialect: Dialect,
     /// The least number that counts when written in words.
     pub words_from: Option<u64>,
@@ -62,7 +62,7 @@ impl Rule {
     /// `level` takes the place of the site's and the pages' own.
     pub fn new(sources: &Sources, level: Option<Level>, registry: Arc<Registry>) -> Rule {
         let settings = &sources.settings.numbers;
-        let site = Terms {
+        let site = PageRules {
             is_spanish: true,
             level: level.unwrap_or(settings.level),
             chosen: BTreeSet::new(),
@@ -70,14 +70,14 @@ impl Rule {
         };
         let (mut pages, mut loosest) = (FxHashMap::default(), site.clone());
         for page in &sources.pages {
-            let terms = Terms {
+            let rules = PageRules {
                 is_spanish: page.front.language.is_none(),
                 level: level.or(page.front.level).unwrap_or(site.level),
                 chosen: page.front.chosen.iter().map(Signed::abs).collect(),
                 moduli: vec![page.front.modulus.clone()],
             };
-            loosest.admit(&terms);
-            pages.insert(page.source.name.clone(), terms);
+            loosest.admit(&rules);
+            pages.insert(page.source.name.clone(), rules);
         }
         let (names, unread) = (settings.names.clone(), settings.unread.clone());
         Rule {
@@ -96,25 +96,25 @@ impl Rule {
         self.pages.contains_key(source_name)
     }
 
-    pub fn terms(&self, source_name: &str) -> &Terms {
+    pub fn rules(&self, source_name: &str) -> &PageRules {
         self.pages.get(source_name).unwrap_or(&self.site)
     }
 
     /// All that a page may hold, when it also shows text of some others.
-    pub fn terms_with(&self, source_name: &str, quoted: &[String]) -> Terms {
-        let mut terms = self.terms(source_name).clone();
+    pub fn rules_with(&self, source_name: &str, quoted: &[String]) -> PageRules {
+        let mut rules = self.rules(source_name).clone();
         for other in quoted {
-            terms.admit(self.terms(other));
+            rules.admit(self.rules(other));
         }
-        terms
+        rules
     }
 
     /// Makes each fault as grave as the level of its file says.
-    pub fn weigh(&self, faults: &mut Faults) {
+    pub fn apply_levels(&self, faults: &mut Faults) {
         for fault in faults {
-            match (fault.severity, self.terms(&fault.file).level) {
+            match (fault.severity, self.rules(&fault.file).level) {
                 (Severity::Warning, Level::Strict) => fault.severity = Severity::Fault,
-                (Severity::Blemish, Level::Lenient) => fault.severity = Severity::Warning,
+                (Severity::FaultUnlessLenient, Level::Lenient) => fault.severity = Severity::Warning,
                 _ => {}
             }
         }

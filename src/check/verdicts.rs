@@ -9,7 +9,7 @@ use super::equation::Text;
 use super::equation::statement::{self, Extent, Statement, Verdict};
 use super::findings::{Findings, Problem, Shown, Stated};
 use super::passage::{Medium, Passage, Ranges, Role, readable};
-use super::rule::Terms;
+use super::rule::PageRules;
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::MISSING;
 use crate::maths::numerals::Dialect;
@@ -64,7 +64,7 @@ impl Verdicts<'_> {
         &mut self,
         labels: Vec<Range<usize>>,
         dialect: Dialect,
-        terms_of: impl Fn(&Range<usize>) -> &'t Terms,
+        rules_at: impl Fn(&Range<usize>) -> &'t PageRules,
     ) -> Judged {
         let passage = self.passage;
         let quoted = Ranges::new(
@@ -75,11 +75,11 @@ impl Verdicts<'_> {
                 .map(|span| (span.range.clone(), ())),
         );
         let readings = |range: &Range<usize>| {
-            let terms = terms_of(range);
-            let tried = if quoted.overlapping(range).is_some() { &terms.moduli[..1] } else { &terms.moduli };
+            let rules = rules_at(range);
+            let tried = if quoted.overlapping(range).is_some() { &rules.moduli[..1] } else { &rules.moduli };
             Vec::from_iter(tried.iter().map(|modulus| statement::Terms {
                 modulus: modulus.clone(),
-                is_brought_in: terms.level == Level::Lenient,
+                is_brought_in: rules.level == Level::Lenient,
             }))
         };
         let statements =

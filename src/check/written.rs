@@ -2,7 +2,7 @@
 
 use super::findings::{Findings, Kind, Number};
 use super::inspection;
-use super::rule::{Rule, Terms};
+use super::rule::{PageRules, Rule};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source, WrongNumber};
 
 /// Labels and typed equations have no fact, and one fact may stand in for another, so each number is also held to its
@@ -24,12 +24,12 @@ fn differences<'a>(found: &'a [Number], fresh: &'a [Number]) -> Vec<(&'a Number,
 /// A written file no longer leads back to its sources, so the same terms hold for all of it.
 pub struct Proofreader<'a> {
     pub rule: &'a Rule,
-    pub terms: &'a Terms,
+    pub rules: &'a PageRules,
 }
 
 impl Proofreader<'_> {
     pub fn inspect(&self, html: &str) -> Findings {
-        inspection::read(html, self.rule, &|_| self.terms)
+        inspection::read(html, self.rule, &|_| self.rules)
     }
 
     /// `fresh` is what the sources make of the file, if it is up to date.

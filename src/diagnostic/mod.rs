@@ -45,7 +45,7 @@ pub enum Code {
 pub enum Severity {
     Fault,
     /// A fault that a lenient level takes for a warning.
-    Blemish,
+    FaultUnlessLenient,
     /// It does not stop the build.
     Warning,
 }

@@ -14,7 +14,7 @@ const LONG_LINE: usize = 4000;
 impl Fault {
     pub fn render(&self) -> String {
         let level = match self.severity {
-            Severity::Fault | Severity::Blemish => Level::ERROR,
+            Severity::Fault | Severity::FaultUnlessLenient => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(self.message.as_str()));

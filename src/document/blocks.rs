@@ -6,7 +6,7 @@ use super::events::{Events, children, elements, first_element};
 use super::references::Target;
 use super::strays::NOT_RUN;
 use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table, Text};
-use super::{Macros, Reader, Reading, plain};
+use super::{Macros, Reader, TextKind, plain};
 use crate::diagnostic::Code;
 
 fn is_inline(event: &Event) -> bool {
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
             Event::Start(Tag::HtmlBlock) => Block::Bare(self.line(children(element))),
             Event::Start(Tag::Heading { level, .. }) => {
                 let heading = self.heading(element, *level as usize);
-                if self.reading == Reading::UntitledPage && self.title.is_none() {
+                if self.text_kind == TextKind::UntitledPage && self.title.is_none() {
                     self.title = Some(heading);
                     return None;
                 }

@@ -62,9 +62,9 @@ impl<'a> Reader<'a> {
                         by_title
                             .insert((order::alphabetical_key(&work.entry("").concat()), key.as_str()), work);
                     }
-                    Err(message) => {
-                        self.blemishes.push((lifted.range.clone(), Refusal::new(Code::BrokenLink, message)))
-                    }
+                    Err(message) => self
+                        .minor_problems
+                        .push((lifted.range.clone(), Refusal::new(Code::BrokenLink, message))),
                 }
             }
         }

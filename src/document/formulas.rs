@@ -14,7 +14,7 @@ use super::latex::numbering::{self, Line};
 use super::latex::tokens::{Stream, Token};
 use super::latex::{self, plain};
 use super::lift::{Found, Lifted};
-use super::references::{Form, Scope, Target, counter};
+use super::references::{ReferenceStyle, Scope, Target, counter};
 use super::strays::NOT_RUN;
 use super::tree::{Formula, Inline};
 use crate::diagnostic::{Code, Refusal};
@@ -22,7 +22,7 @@ use crate::facts::phrase::Markup;
 use crate::regions;
 
 /// What an author may say of a formula. Each becomes an attribute for `check`.
-const STANCES: [&str; 2] = ["unchecked", "identity"];
+const ANNOTATIONS: [&str; 2] = ["unchecked", "identity"];
 
 /// Takes off each line the signs of the quotes in which a formula stands.
 fn without_quotes(text: &str, formula: &regions::Formula) -> String {
@@ -55,11 +55,11 @@ fn with_chunks_as_code(latex: &str) -> Cow<'_, str> {
     })
 }
 
-fn form_of(command: &str, is_in_brackets: bool) -> Option<Form> {
+fn form_of(command: &str, is_in_brackets: bool) -> Option<ReferenceStyle> {
     match command {
-        "\\ref" if is_in_brackets => Some(Form::Bare),
-        "\\ref" | "\\eqref" => Some(Form::Number),
-        "\\cref" | "\\Cref" | "\\autoref" => Some(Form::Name),
+        "\\ref" if is_in_brackets => Some(ReferenceStyle::Bare),
+        "\\ref" | "\\eqref" => Some(ReferenceStyle::Number),
+        "\\cref" | "\\Cref" | "\\autoref" => Some(ReferenceStyle::Name),
         _ => None,
     }
 }
@@ -98,7 +98,7 @@ impl Reader<'_> {
                 return Ok(Some(self.reference(Scope::Site, &numbering::id(&label), form, range)));
             }
         }
-        for class in attributes.classes.iter().filter(|class| !STANCES.contains(&class.as_str())) {
+        for class in attributes.classes.iter().filter(|class| !ANNOTATIONS.contains(&class.as_str())) {
             self.warn(
                 range,
                 format!("`.{class}` means nothing on a formula, which may be `.unchecked` or `.identity`"),
@@ -113,10 +113,10 @@ impl Reader<'_> {
         if is_display {
             mathml = latex::with_tags(&mathml, |index| cells.get(index).cloned().unwrap_or_default());
         }
-        if STANCES.iter().all(|stance| attributes.has(stance)) {
+        if ANNOTATIONS.iter().all(|annotation| attributes.has(annotation)) {
             return Err(Refusal::new(Code::Markup, "a formula cannot be both `.unchecked` and `.identity`"));
-        } else if let Some(stance) = STANCES.iter().find(|stance| attributes.has(stance)) {
-            mathml = mathml.replacen("<math", &format!(r#"<math data-{stance}="""#), 1);
+        } else if let Some(annotation) = ANNOTATIONS.iter().find(|annotation| attributes.has(annotation)) {
+            mathml = mathml.replacen("<math", &format!(r#"<math data-{annotation}="""#), 1);
         }
         let span = self.span_of(range);
         Ok(Some(Inline::Formula(Formula { tokens, mathml, is_display, id, span })))

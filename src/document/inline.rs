@@ -6,10 +6,10 @@ use pulldown_cmark::{Event, LinkType, Tag};
 
 use super::events::{Events, children, first_element};
 use super::lift::{Found, Lifted};
-use super::references::{Form, Scope};
+use super::references::{ReferenceStyle, Scope};
 use super::strays::NOT_RUN;
 use super::tree::{Inline, Link, Text};
-use super::{Reader, Reading};
+use super::{Reader, TextKind};
 use crate::diagnostic::Code;
 use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
@@ -36,7 +36,7 @@ fn css_length(written: &str) -> Option<String> {
 impl<'a> Reader<'a> {
     /// The content of a paragraph, a heading or a cell.
     pub(super) fn line(&mut self, events: &Events<'a>) -> Vec<Inline> {
-        (self.previous, self.is_in_link) = (None, self.reading == Reading::Line);
+        (self.previous, self.is_in_link) = (None, self.text_kind == TextKind::Line);
         self.quotes.end_paragraph();
         self.inlines(events)
     }
@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         let (event, range) = &element[0];
         match event {
             Event::Text(text) => self.around_lifted(text, range, Self::prose, line),
-            Event::InlineHtml(html) if self.reading == Reading::Line => self.prose(html, range, line),
+            Event::InlineHtml(html) if self.text_kind == TextKind::Line => self.prose(html, range, line),
             Event::InlineHtml(html) | Event::Html(html) => self.around_lifted(html, range, Self::html, line),
             Event::Code(code) => {
                 let is_r =
@@ -241,7 +241,13 @@ impl<'a> Reader<'a> {
         typeset
     }
 
-    pub(super) fn reference(&mut self, scope: Scope, id: &str, form: Form, range: &Range<usize>) -> Inline {
+    pub(super) fn reference(
+        &mut self,
+        scope: Scope,
+        id: &str,
+        form: ReferenceStyle,
+        range: &Range<usize>,
+    ) -> Inline {
         let ([name, target], span) = (self.refer(scope, id, form, range), self.span_of(range));
         let name = Inline::Text(Text { text: name, span });
         if self.is_in_link {
@@ -263,7 +269,7 @@ impl<'a> Reader<'a> {
         Some(self.reference(
             scope,
             &percent_encoding::percent_decode_str(id).decode_utf8_lossy(),
-            Form::Name,
+            ReferenceStyle::Name,
             range,
         ))
     }

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::attributes::Attributes;
 use super::fence::Fence;
-use super::references::Form;
+use super::references::ReferenceStyle;
 use crate::marks::counted::Counted;
 use crate::regions::{self, Finder, Formula, indented};
 use crate::source::bibliography::Citable;
@@ -24,7 +24,7 @@ pub enum Found {
     /// A web or mail address with no markup.
     Address,
     /// `@fig-x`, with its id.
-    Reference(String, Form),
+    Reference(String, ReferenceStyle),
     /// `[@a, p. 3; @b]`, or `@a` as a part of its sentence.
     Citation {
         cited: Vec<Cited>,
@@ -312,9 +312,9 @@ impl<'a> Lifter<'a> {
         {
             let is_closed = self.text[end..].starts_with(']') && !self.text[end..].starts_with("](");
             let (range, form) = match before.as_bytes() {
-                [.., b'[', b'-'] if is_closed => (at - 2..end + 1, Form::Bare),
-                [.., b'['] if is_closed => (at - 1..end + 1, Form::Name),
-                _ => (at..end, Form::Name),
+                [.., b'[', b'-'] if is_closed => (at - 2..end + 1, ReferenceStyle::Bare),
+                [.., b'['] if is_closed => (at - 1..end + 1, ReferenceStyle::Name),
+                _ => (at..end, ReferenceStyle::Name),
             };
             self.lift(range, Found::Reference(id, form));
         }

@@ -44,7 +44,7 @@ const MAX_DEDENTS: usize = 8;
 
 /// What is being read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum TextKind {
     Page,
     /// Its first heading is its title.
     UntitledPage,
@@ -73,9 +73,9 @@ struct Reader<'a> {
     registry: &'a Registry,
     style: &'a Style,
     context: Context<'a>,
-    reading: Reading,
+    text_kind: TextKind,
     problems: Vec<Problem>,
-    blemishes: Vec<Problem>,
+    minor_problems: Vec<Problem>,
     warnings: Vec<Problem>,
     quotes: Quotes,
     /// The last character of the paragraph so far.
@@ -108,7 +108,7 @@ impl<'a> Reader<'a> {
     fn claim(&mut self, id: &str, range: &Range<usize>) -> bool {
         let is_free = self.ids.claim(id);
         if !is_free {
-            self.blemishes
+            self.minor_problems
                 .push((range.clone(), Refusal::new(Code::Markup, format!("the id `{id}` is used twice"))));
         }
         is_free
@@ -195,8 +195,8 @@ fn prepared(woven: &str, is_woven: bool, registry: &Registry, faults: &mut Fault
     (text, map)
 }
 
-pub fn parse(woven: &str, reading: Reading, context: Context, faults: &mut Faults) -> Document {
-    let (Context { registry, style, macros, citable }, is_woven) = (context, reading != Reading::Foreign);
+pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Faults) -> Document {
+    let (Context { registry, style, macros, citable }, is_woven) = (context, text_kind != TextKind::Foreign);
     let (original, map) = prepared(woven, is_woven, registry, faults);
     let lifted = lift::find(&original, &lift::code(&original, is_woven), citable);
     let (text, mut problems) = (lift::masked(&original, &lifted), Vec::new());
@@ -209,9 +209,9 @@ pub fn parse(woven: &str, reading: Reading, context: Context, faults: &mut Fault
         registry,
         style,
         context,
-        reading,
+        text_kind,
         problems,
-        blemishes: Vec::new(),
+        minor_problems: Vec::new(),
         warnings: Vec::new(),
         quotes: Quotes::default(),
         previous: None,
@@ -233,8 +233,8 @@ pub fn parse(woven: &str, reading: Reading, context: Context, faults: &mut Fault
     reader.warn_of_what_is_left_out();
     faults.extend(placed(reader.problems, &original, &map, registry));
     faults.extend(
-        placed(reader.blemishes, &original, &map, registry)
-            .map(|fault| Fault { severity: Severity::Blemish, ..fault }),
+        placed(reader.minor_problems, &original, &map, registry)
+            .map(|fault| Fault { severity: Severity::FaultUnlessLenient, ..fault }),
     );
     faults.extend(placed(reader.warnings, &original, &map, registry).map(Fault::into_warning));
     Document { title: reader.title, blocks, references: reader.references, macros }
@@ -243,7 +243,7 @@ pub fn parse(woven: &str, reading: Reading, context: Context, faults: &mut Fault
 /// A title or a description.
 pub fn parse_line(woven: &str, context: Context, faults: &mut Faults) -> Vec<Inline> {
     let document =
-        parse(&format!("{GUARD}{}", woven.trim().replace('\n', " ")), Reading::Line, context, faults);
+        parse(&format!("{GUARD}{}", woven.trim().replace('\n', " ")), TextKind::Line, context, faults);
     document.references.resolve_alone(context.registry, faults);
     match document.blocks.into_iter().next() {
         Some(tree::Block::Paragraph(line)) => line,

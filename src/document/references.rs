@@ -24,7 +24,7 @@ pub enum Target {
 
 /// How much of its target's name a reference prints.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum ReferenceStyle {
     Name,
     /// LaTeX's `\ref`, after which the author has written «Teorema».
     Number,
@@ -44,7 +44,7 @@ pub enum Scope {
 struct Reference {
     scope: Scope,
     id: String,
-    form: Form,
+    form: ReferenceStyle,
     span: Option<Span>,
     name: Arc<OnceLock<Phrase>>,
     address: Arc<OnceLock<Phrase>>,
@@ -62,11 +62,11 @@ pub fn counter(text: &str) -> Phrase {
 }
 
 impl Target {
-    fn phrase(&self, form: Form, registry: &Registry) -> Phrase {
+    fn phrase(&self, form: ReferenceStyle, registry: &Registry) -> Phrase {
         match (self, form) {
-            (Target::Numbered { name, .. }, Form::Name) => name.clone(),
+            (Target::Numbered { name, .. }, ReferenceStyle::Name) => name.clone(),
             (Target::Numbered { number, .. }, _) => counter(number),
-            (Target::Equation(number), Form::Bare) => counter(number.trim_matches(['(', ')'])),
+            (Target::Equation(number), ReferenceStyle::Bare) => counter(number.trim_matches(['(', ')'])),
             (Target::Equation(number), _) => counter(number),
             (Target::Heading(words), _) => registry.inserts.phrase(&format!("«{words}»")),
         }
@@ -75,7 +75,13 @@ impl Target {
 
 impl Reader<'_> {
     /// Placeholders for what a reference prints and for where it leads.
-    pub(super) fn refer(&mut self, scope: Scope, id: &str, form: Form, range: &Range<usize>) -> [String; 2] {
+    pub(super) fn refer(
+        &mut self,
+        scope: Scope,
+        id: &str,
+        form: ReferenceStyle,
+        range: &Range<usize>,
+    ) -> [String; 2] {
         let [name, address] = [Arc::<OnceLock<Phrase>>::default(), Arc::default()];
         // A heading makes its id from what it prints, and cannot wait.
         if let (Scope::ThisPage | Scope::Site, Some(target)) = (&scope, self.references.targets.get(id)) {
@@ -158,7 +164,7 @@ impl References {
 
     /// The id of each target, with its name.
     pub fn names(&self, registry: &Registry) -> impl Iterator<Item = (&str, Phrase)> {
-        self.targets.iter().map(|(id, target)| (id.as_str(), target.phrase(Form::Name, registry)))
+        self.targets.iter().map(|(id, target)| (id.as_str(), target.phrase(ReferenceStyle::Name, registry)))
     }
 
     /// For a page whose template stopped halfway, where a missing target may be no fault.

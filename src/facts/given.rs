@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::node::Node;
 use super::phrase::{Notation, Part, Phrase};
-use super::printed::{Form, Printed};
+use super::printed::{NumberFormat, Printed};
 use super::{Fact, Origin};
 use crate::diagnostic::{Code, Faults, Refusal, unknown};
 use crate::linear;
@@ -85,7 +85,11 @@ impl Giving<'_> {
             parts.push(Part::Text(rest[..start].into()));
             parts.push(Part::Number(Printed {
                 fact: self.fact(format!("{}.{}", self.name, parts.len() / 2), reading.value),
-                form: if is_padded { Form::Ungrouped { width: numeral.len() } } else { Form::Digits },
+                form: if is_padded {
+                    NumberFormat::Ungrouped { width: numeral.len() }
+                } else {
+                    NumberFormat::Digits
+                },
                 rounding: Some(reading.last_place).filter(|&place| place < 0),
             }));
             rest = &rest[start + numeral.len()..];

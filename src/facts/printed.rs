@@ -12,7 +12,7 @@ use crate::spanish::words::{self, Agreement};
 use crate::spanish::{capitalised, nouns};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum NumberFormat {
     Digits,
     /// No groups, and leading zeros up to a width.
     Ungrouped {
@@ -36,19 +36,19 @@ pub enum Form {
 #[derive(Clone, Debug)]
 pub struct Printed {
     pub fact: Arc<Fact>,
-    pub form: Form,
+    pub form: NumberFormat,
     /// Rounds to a multiple of 10 to this power.
     pub rounding: Option<i32>,
 }
 
 impl From<Arc<Fact>> for Printed {
     fn from(fact: Arc<Fact>) -> Printed {
-        Printed { fact, form: Form::Digits, rounding: None }
+        Printed { fact, form: NumberFormat::Digits, rounding: None }
     }
 }
 
 impl Printed {
-    pub fn with_form(self, form: Form) -> Printed {
+    pub fn with_form(self, form: NumberFormat) -> Printed {
         Printed { form, ..self }
     }
 
@@ -56,9 +56,9 @@ impl Printed {
     pub fn exactly(fact: Arc<Fact>) -> Printed {
         let rounding = fact.listed_place();
         let form = if rounding.is_some() || exact::decimals_needed(&fact.value).is_some() {
-            Form::Digits
+            NumberFormat::Digits
         } else {
-            Form::Fraction
+            NumberFormat::Fraction
         };
         Printed { fact, form, rounding }
     }
@@ -66,8 +66,8 @@ impl Printed {
     /// The power of ten that one printed unit stands for.
     fn unit(&self) -> i32 {
         match self.form {
-            Form::Percent => -2,
-            Form::Scale(scale) => 6 * scale as i32,
+            NumberFormat::Percent => -2,
+            NumberFormat::Scale(scale) => 6 * scale as i32,
             _ => 0,
         }
     }
@@ -84,7 +84,10 @@ impl Printed {
     /// Adds decimals to a percentage until "almost all" is not 100 % and "a few" is not 0 %.
     pub fn short_of_all_or_nothing(mut self) -> Printed {
         let is_extreme = |value: &Rational| value.is_zero() || value.abs().is_one();
-        while self.form == Form::Percent && is_extreme(&self.value()) && self.value() != self.fact.value {
+        while self.form == NumberFormat::Percent
+            && is_extreme(&self.value())
+            && self.value() != self.fact.value
+        {
             // No digit before the first of the gap can show it.
             let gap = exact::digits_before_point(&(&self.fact.value - self.value()));
             self.rounding = self.rounding.map(|power| gap.min(power - 1));
@@ -107,8 +110,8 @@ impl Printed {
     /// «Millón» is a noun, so what it counts takes «de».
     pub fn needs_de(&self, following: &str) -> bool {
         let ends_in_noun = match self.form {
-            Form::Scale(_) => true,
-            Form::Words { agreement, .. } if agreement != Some(Agreement::Alone) => {
+            NumberFormat::Scale(_) => true,
+            NumberFormat::Words { agreement, .. } if agreement != Some(Agreement::Alone) => {
                 !self.value().is_zero() && (self.value() / power_of_ten(6)).is_integer()
             }
             _ => false,
@@ -125,7 +128,8 @@ impl Printed {
         let refuse =
             |why: &str| Refusal::template(format!("`{}` is {}, {why}", self.fact.name, self.fact.plain()));
         if let Some(error) = self.fact.error() {
-            let Some(step) = self.rounding.map(power_of_ten).filter(|_| self.form != Form::Fraction) else {
+            let Some(step) = self.rounding.map(power_of_ten).filter(|_| self.form != NumberFormat::Fraction)
+            else {
                 return Err(refuse(
                     "and is not held exactly; ask for `| round(decimals=2)` or `| round(digits=3)`",
                 ));
@@ -147,26 +151,28 @@ impl Printed {
             decimals.map(|decimals| exact::fixed(&in_units, decimals)).ok_or_else(|| refuse(endless))
         };
         Ok(match self.form {
-            Form::Digits => style.write(&plain()?),
-            Form::Ungrouped { width } => {
+            NumberFormat::Digits => style.write(&plain()?),
+            NumberFormat::Ungrouped { width } => {
                 Style { group: None, ..*style }.write(&format!("{:0>width$}", plain()?))
             }
-            Form::Percent => format!("{}\u{a0}%", style.write(&plain()?)),
-            Form::Scale(scale) => {
+            NumberFormat::Percent => format!("{}\u{a0}%", style.write(&plain()?)),
+            NumberFormat::Scale(scale) => {
                 format!(
                     "{}\u{a0}{}",
                     style.write(&plain()?),
                     words::scale_word(scale, in_units.abs() < whole(2) && in_units.is_integer())
                 )
             }
-            Form::Fraction if value.is_integer() => style.write(&plain()?),
-            Form::Fraction => {
+            NumberFormat::Fraction if value.is_integer() => style.write(&plain()?),
+            NumberFormat::Fraction => {
                 [value.numer(), value.denom()].map(|part| style.write(&part.to_string())).join("/")
             }
-            Form::Binary { .. } if value.is_negative() => return Err(refuse("which is negative")),
-            Form::Binary { width } => format!("{:0width$b}", integer()?),
-            Form::Roman => integer()?.to_u32().and_then(roman).ok_or_else(|| refuse("outside 1 to 3999"))?,
-            Form::Words { agreement, capital } => {
+            NumberFormat::Binary { .. } if value.is_negative() => return Err(refuse("which is negative")),
+            NumberFormat::Binary { width } => format!("{:0width$b}", integer()?),
+            NumberFormat::Roman => {
+                integer()?.to_u32().and_then(roman).ok_or_else(|| refuse("outside 1 to 3999"))?
+            }
+            NumberFormat::Words { agreement, capital } => {
                 let counts_a_noun = if value.abs().is_one() {
                     nouns::starts_with_singular(following)
                 } else {
@@ -190,8 +196,8 @@ impl Printed {
         }
         attributes.extend(self.rounding.map(|power| ("data-round", exact::plain(&power_of_ten(power)))));
         match self.form {
-            Form::Binary { .. } => attributes.push(("data-base", "2".into())),
-            Form::Roman => attributes.push(("data-base", "roman".into())),
+            NumberFormat::Binary { .. } => attributes.push(("data-base", "2".into())),
+            NumberFormat::Roman => attributes.push(("data-base", "roman".into())),
             _ => {}
         }
         attributes

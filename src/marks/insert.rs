@@ -11,7 +11,7 @@ use crate::facts::Fact;
 use crate::facts::node::Node;
 use crate::facts::own_solver::Solution;
 use crate::facts::phrase::{MISSING, Part, Phrase};
-use crate::facts::printed::{Form, Printed};
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::figures::figure::Figure;
 use crate::maths::literal::Literal;
 use crate::spanish::digits::Style;
@@ -66,7 +66,7 @@ impl Insert {
     }
 
     pub fn is_fraction(&self) -> bool {
-        matches!(self, Insert::Number(printed) if printed.form == Form::Fraction && !printed.value().is_integer())
+        matches!(self, Insert::Number(printed) if printed.form == NumberFormat::Fraction && !printed.value().is_integer())
     }
 
     pub fn figure(&self) -> Option<&Figure> {
@@ -195,7 +195,7 @@ impl Inserts {
     /// A text as a template's filters see it: plain numbers as Tera writes them, and the others as they are printed.
     pub fn for_template(&self, text: &str) -> String {
         self.phrase(text).spelt(&|printed| match printed.form {
-            Form::Digits => printed.for_machine(),
+            NumberFormat::Digits => printed.for_machine(),
             _ => printed.text(&Style::default(), "").unwrap_or_default(),
         })
     }

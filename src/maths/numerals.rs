@@ -12,11 +12,11 @@ pub enum Dialect {
         group: Option<char>,
     },
     /// Somebody else's text, in which a point or a comma may be either.
-    Untidy,
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reading {
+pub struct Numeral {
     pub value: Rational,
     /// The power of ten of the last digit that is printed.
     pub last_place: i32,
@@ -24,9 +24,9 @@ pub struct Reading {
     pub precision: i32,
 }
 
-impl Reading {
-    pub fn scaled(self, power: i32) -> Reading {
-        Reading {
+impl Numeral {
+    pub fn scaled(self, power: i32) -> Numeral {
+        Numeral {
             value: self.value * power_of_ten(power),
             last_place: self.last_place + power,
             precision: self.precision + power,
@@ -68,7 +68,7 @@ pub fn length(text: &str) -> usize {
     end
 }
 
-fn read_with(numeral: &str, decimal: char, is_group: impl Fn(char) -> bool) -> Option<Reading> {
+fn read_with(numeral: &str, decimal: char, is_group: impl Fn(char) -> bool) -> Option<Numeral> {
     let (units, decimals) = numeral.split_once(decimal).unwrap_or((numeral, ""));
     let groups: Vec<&str> = units.split(|c| is_group(c) || is_group_space(c)).collect();
     let leads_well = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
@@ -81,18 +81,18 @@ fn read_with(numeral: &str, decimal: char, is_group: impl Fn(char) -> bool) -> O
     }
     let zeros =
         if decimals.is_empty() { digits.len() - digits.trim_end_matches('0').len().max(1) } else { 0 };
-    let reading = Reading { value: exact::parse(&digits)?, last_place: 0, precision: zeros as i32 };
+    let reading = Numeral { value: exact::parse(&digits)?, last_place: 0, precision: zeros as i32 };
     Some(if decimals.is_empty() { reading } else { reading.scaled(-(decimals.len() as i32)) })
 }
 
 /// None for a malformed numeral; two for one such as `1.023` in an untidy text.
-pub fn readings(numeral: &str, dialect: Dialect) -> Vec<Reading> {
+pub fn readings(numeral: &str, dialect: Dialect) -> Vec<Numeral> {
     if numeral.is_empty() {
         return Vec::new();
     }
-    let mut readings: Vec<Reading> = match dialect {
+    let mut readings: Vec<Numeral> = match dialect {
         Dialect::Site { decimal, group } => Vec::from_iter(read_with(numeral, decimal, |c| Some(c) == group)),
-        Dialect::Untidy => [(',', ".'’"), ('.', ",'’"), ('\'', "."), ('’', ".")]
+        Dialect::Unknown => [(',', ".'’"), ('.', ",'’"), ('\'', "."), ('’', ".")]
             .into_iter()
             .filter_map(|(decimal, groups)| read_with(numeral, decimal, |c| groups.contains(c)))
             .collect(),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::exact::Operator;
-use super::numerals::Reading;
+use super::numerals::Numeral;
 use super::reason::Reason;
 use super::tree::{Expr, Fold, Function, Relation};
 
@@ -20,7 +20,7 @@ pub enum Stack {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// One for each way to read it.
-    Number(Vec<Reading>),
+    Number(Vec<Numeral>),
     /// A name of `calc`, or a recurring decimal.
     Known(Expr),
     Letter(String),

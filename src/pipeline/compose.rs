@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::field;
 use crate::diagnostic::{Code, Fault, Faults, Source, unknown};
 use crate::document::tree::{Document, Drawing};
-use crate::document::{self, Context, Reading, references};
+use crate::document::{self, Context, TextKind, references};
 use crate::facts::phrase::{Notation, Part, Phrase};
 use crate::facts::site::SiteFacts;
 use crate::marks::insert::{Insert, Inserts};
@@ -202,10 +202,10 @@ impl Composer {
         let scope = Scope { globals, locals: &locals };
         let woven =
             self.templates.weave(&page.source.text[page.body..], file.advanced(page.body), &scope, faults);
-        let reading = if title.html.is_empty() { Reading::UntitledPage } else { Reading::Page };
+        let text_kind = if title.html.is_empty() { TextKind::UntitledPage } else { TextKind::Page };
         // The Markdown of a page that stopped halfway has holes, whose faults would be false ones.
         let markup_faults = if woven.is_partial { &mut Faults::new() } else { &mut *faults };
-        let mut document = document::parse(&woven.text, reading, context, markup_faults);
+        let mut document = document::parse(&woven.text, text_kind, context, markup_faults);
         if woven.is_partial {
             document.references.forget_wanted();
         }

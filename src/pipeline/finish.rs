@@ -64,9 +64,9 @@ impl Finisher {
 
     fn lay_out(&self, composed: &mut Composed, faults: &mut Faults) -> Traced {
         let Composer { templates, publication, globals, .. } = &self.composer;
-        let terms = self.rule.terms(&composed.page.summary.source_name);
+        let rules = self.rule.rules(&composed.page.summary.source_name);
         let (laid_out, more) =
-            layout::lay_out(&mut composed.page, terms, publication, templates, globals, faults);
+            layout::lay_out(&mut composed.page, rules, publication, templates, globals, faults);
         composed.requests.extend(more);
         laid_out
     }

@@ -97,7 +97,7 @@ impl Build {
     fn report(&self) -> Report {
         let (Finisher { composer, rule }, mut faults) = (&self.finisher, self.faults.clone());
         let output = self.finisher.output(&self.assembly, &self.sources, &mut faults);
-        rule.weigh(&mut faults);
+        rule.apply_levels(&mut faults);
         let quoting = self.assembly.pages.iter().filter(|page| !page.inventory.quoted.is_empty());
         let site = Site {
             quoted: quoting

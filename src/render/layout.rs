@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::body::Body;
 use super::page::{Page, Summary};
 use super::{Publication, expand, numbers, sources};
-use crate::check::rule::Terms;
+use crate::check::rule::PageRules;
 use crate::diagnostic::Faults;
 use crate::facts::Fact;
 use crate::marks::edited::Traced;
@@ -46,7 +46,7 @@ fn addresses(page: &Summary, publication: &Publication) -> [(&'static str, Varia
 fn members(
     summary: &Summary,
     body: Body,
-    terms: &Terms,
+    rules: &PageRules,
     publication: &Publication,
     inserts: &Inserts,
 ) -> (Names, String) {
@@ -64,9 +64,9 @@ fn members(
     if contents.is_some() {
         wanted.push("contents");
     }
-    let is_lenient = terms.level == Level::Lenient;
+    let is_lenient = rules.level == Level::Lenient;
     let may_be_marked = is_lenient
-        || !terms.chosen.is_empty()
+        || !rules.chosen.is_empty()
         || ["<math", " = ", " ≈ "].iter().any(|sign| crate::text::bytes::contains(&content, sign));
     if summary.is_article && (!facts.is_empty() || may_be_marked) {
         wanted.push("numbers");
@@ -97,7 +97,7 @@ fn members(
 /// Returns the page's HTML, and the files that its layout asked for. It takes the page's body.
 pub fn lay_out(
     page: &mut Page,
-    terms: &Terms,
+    rules: &PageRules,
     publication: &Publication,
     templates: &Templates,
     globals: &Arc<Names>,
@@ -105,7 +105,7 @@ pub fn lay_out(
 ) -> (Traced, Vec<Request>) {
     let (root, registry) = (publication.root_of(&page.summary.address), templates.registry());
     let (mut members, content) =
-        members(&page.summary, std::mem::take(&mut page.body), terms, publication, &registry.inserts);
+        members(&page.summary, std::mem::take(&mut page.body), rules, publication, &registry.inserts);
     members.merge(&page.members);
     let locals = Names::from([("page", Variable::group(members)), ("root", Variable::text(&root))]);
     let laid_out = templates.lay_out(&page.layout, &Scope { globals, locals: &locals }, faults);

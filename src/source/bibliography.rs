@@ -221,7 +221,7 @@ impl Bibliographies {
                         assets.iter().map(|asset| &asset.address).filter(|address| address.ends_with(".bib"));
                     let fault =
                         Fault::at(Code::Setting, place.clone(), unknown("file in `content`", text, known));
-                    faults.push(Fault { severity: Severity::Blemish, ..fault });
+                    faults.push(Fault { severity: Severity::FaultUnlessLenient, ..fault });
                     continue;
                 };
                 match parsed.get(file.address.as_str()).cloned().map_or_else(|| parse(file).map(Arc::new), Ok)

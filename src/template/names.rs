@@ -7,7 +7,7 @@ use tera::value::Key;
 use tera::{Map, Value};
 
 use crate::facts::node::Node;
-use crate::facts::own_solver::{Shape, Solution};
+use crate::facts::own_solver::{Solution, Structure};
 use crate::marks::insert::{Insert, Inserts};
 use crate::source::value::{self as source, Entry, Kind};
 use crate::text::reserved::{self, FAILED};
@@ -66,10 +66,10 @@ impl Variable {
     fn entry(solution: &Solution, entry: usize, first_placeholder: usize, inserts: &Inserts) -> Variable {
         let inner = |entry| Variable::entry(solution, entry, first_placeholder, inserts);
         match solution.shape(entry) {
-            Shape::Fact => Variable::text(&reserved::placeholder(first_placeholder + entry)),
-            Shape::Other => Variable::facts(&solution.node(entry), inserts),
-            Shape::List(items) => Variable::list(items.map(inner)),
-            Shape::Group(members) => {
+            Structure::Fact => Variable::text(&reserved::placeholder(first_placeholder + entry)),
+            Structure::Other => Variable::facts(&solution.node(entry), inserts),
+            Structure::List(items) => Variable::list(items.map(inner)),
+            Structure::Group(members) => {
                 let mut group = Map::with_capacity(members.len());
                 for (key, member) in solution.keys(entry).zip(members) {
                     // Rows share their keys.

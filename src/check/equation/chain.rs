@@ -6,7 +6,7 @@ use super::link::Comparison;
 use super::runs::Run;
 use super::side::Side;
 use super::statement::{Link, Statement, Terms, Verdict};
-use crate::check::passage::Stance;
+use crate::check::passage::Annotation;
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::{CONSTANTS, Conventions, Evaluator};
 use crate::maths::exact::Operator;
@@ -22,7 +22,7 @@ use crate::maths::value::Value;
 pub struct Court<'a> {
     pub text: &'a str,
     pub dialect: Dialect,
-    pub stance: Stance,
+    pub annotation: Annotation,
     pub terms: Terms,
 }
 
@@ -98,7 +98,7 @@ impl Court<'_> {
             Some(Ok(_)) => return (Reason::Ambiguous.into(), false),
             None => of_page.as_ref().filter(|_| is_congruence),
         };
-        let (is_page_modulus, is_asserted) = (stated.is_none(), self.stance == Stance::Identity);
+        let (is_page_modulus, is_asserted) = (stated.is_none(), self.annotation == Annotation::Identity);
         Comparison {
             left,
             relation,
@@ -121,7 +121,11 @@ impl Court<'_> {
         let written = Vec::from_iter(tokens.split(|token| token.relation().is_some()));
         let is_cut = |at: usize| (at == 0 && run.cut_before) || (at == relations.len() && run.cut_after);
         let read = |(at, side)| {
-            if self.stance == Stance::Unchecked { Err(Reason::Exempt) } else { Side::read(side, is_cut(at)) }
+            if self.annotation == Annotation::Unchecked {
+                Err(Reason::Exempt)
+            } else {
+                Side::read(side, is_cut(at))
+            }
         };
         let sides = Vec::from_iter(written.iter().copied().enumerate().map(read));
         let is_number = |side: &&Side| side.symbols().is_empty();
@@ -159,7 +163,7 @@ impl Court<'_> {
             }
             statement.links.push(link);
         }
-        if self.stance == Stance::Identity && !statement.links.is_empty() {
+        if self.annotation == Annotation::Identity && !statement.links.is_empty() {
             demand_tests(&mut statement.links, &written);
         }
         statement

@@ -6,7 +6,7 @@ use super::side::{self, Side};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{Operator, Rational, power_of_ten, whole};
 use crate::maths::number::Number;
-use crate::maths::numerals::Reading;
+use crate::maths::numerals::Numeral;
 use crate::maths::parser::{self, Syntax};
 use crate::maths::token::{self, Kind, Stack, Token};
 use crate::maths::tree::{Expr, Function, Relation};
@@ -164,7 +164,7 @@ impl Pair<'_> {
         for token in tokens.iter_mut().filter(|token| token.is_number()) {
             let value = u64::from_str_radix(&self.text[token.range.clone()], 2).ok()?;
             nim_sum ^= value;
-            token.kind = Kind::Number(vec![Reading { value: whole(value), last_place: 0, precision: 0 }]);
+            token.kind = Kind::Number(vec![Numeral { value: whole(value), last_place: 0, precision: 0 }]);
         }
         let value = value_of(&parser::parse(&tokens, Syntax::Written).ok()?).ok()?;
         Some([value.fraction()?.clone(), whole(nim_sum)])
@@ -226,7 +226,7 @@ impl Pair<'_> {
 
     /// How far a side's value moves if each of its decimals is off by half a unit of its last digit.
     fn slack(side: &Side, value: &Value) -> Rational {
-        let is_rounded = |numeral: &Reading| {
+        let is_rounded = |numeral: &Numeral| {
             numeral.last_place <= -2 || (numeral.last_place < 0 && numeral.value >= whole(10))
         };
         let mut slack = whole(0);

@@ -321,20 +321,20 @@ matches!((part.function(), part.arguments()), (Some(Function::Circular(_)), [ang
     fn failure(&self, a: &Value, b: &Value) -> Link {
         let [left, right] = self.sides();
         let (is_cut, modulus) = (left.is_cut || right.is_cut, self.modulus_for(a, b));
-        let is_untidy = self.dialect == Dialect::Untidy;
+        let is_unknown_dialect = self.dialect == Dialect::Unknown;
         // A site's author can rephrase, so there only the ends of a sentence such as «la mitad de 8 = 4» are let off.
-        if is_cut && (is_untidy || (left.is_bare() && right.is_bare())) {
+        if is_cut && (is_unknown_dialect || (left.is_bare() && right.is_bare())) {
             return Reason::Words.into();
         }
         let pair = habits::Pair { left, right, a, b, relation: self.relation, text: self.text };
         if modulus.is_none()
-            && (pair.may_mean_otherwise() || (is_untidy && pair.is_informal()))
+            && (pair.may_mean_otherwise() || (is_unknown_dialect && pair.is_informal()))
             && !self.is_asserted
         {
             return Reason::Ambiguous.into();
         }
         let finding = message::falsehood(self.sides(), self.relation, [a, b], modulus, self.text);
-        if is_untidy && modulus.is_none() && pair.is_rounding() {
+        if is_unknown_dialect && modulus.is_none() && pair.is_rounding() {
             return Verdict::Rounded(format!("rounded result: {finding}")).into();
         }
         let is_whole = self.relation == Relation::Equal

@@ -23,7 +23,7 @@ use std::ops::Range;
 
 use statement::{Statement, Terms};
 
-use super::passage::{Form, Passage, Ranges, Role, Shape, Stance, mask};
+use super::passage::{Annotation, Form, Passage, Ranges, Role, Shape, mask};
 use crate::facts::phrase::Notation;
 use crate::maths::numerals::Dialect;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
@@ -86,18 +86,18 @@ impl Text {
         dialect: Dialect,
         terms: impl Fn(&Range<usize>) -> Vec<Terms>,
     ) -> Vec<Statement> {
-        let stances = self.shapes.iter().filter_map(|shape| match shape.form {
-            Form::Formula { stance, .. } => Some((shape.range.clone(), stance)),
+        let annotations = self.shapes.iter().filter_map(|shape| match shape.form {
+            Form::Formula { annotation, .. } => Some((shape.range.clone(), annotation)),
             _ => None,
         });
-        let stances = Ranges::new(stances);
+        let annotations = Ranges::new(annotations);
         let tokens = runs::settled(lexer::tokenize(&self.masked, &self.shapes, dialect));
         let mut statements = sentence::find(&tokens, &self.masked);
         for run in runs::split(&tokens, &self.masked, dialect) {
             let range = run.range();
-            let stance = stances.overlapping(&range).map_or(Stance::Plain, |found| found.1);
+            let annotation = annotations.overlapping(&range).map_or(Annotation::Plain, |found| found.1);
             let judged = terms(&range).into_iter().map(|terms| {
-                readings::judge(&run, &chain::Court { text: &self.masked, dialect, stance, terms })
+                readings::judge(&run, &chain::Court { text: &self.masked, dialect, annotation, terms })
             });
             statements.extend(
                 judged

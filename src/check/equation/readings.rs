@@ -4,7 +4,7 @@ use super::chain::Court;
 use super::runs::{self, Run};
 use super::statement::{Statement, Verdict};
 use super::{letters, lexer};
-use crate::check::passage::Stance;
+use crate::check::passage::Annotation;
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::value_of;
 use crate::maths::numerals::{self, Dialect, is_group_space};
@@ -85,12 +85,12 @@ fn malformed(tokens: &[Token], court: &Court) -> Option<String> {
     });
     // Dates, versions and lists such as 1,2,3 have no group of three.
     let looks_grouped =
-        court.dialect != Dialect::Untidy || numeral.split(['.', ',']).skip(1).any(|group| group.len() == 3);
+        court.dialect != Dialect::Unknown || numeral.split(['.', ',']).skip(1).any(|group| group.len() == 3);
     if !operates
         || has_names
         || !looks_grouped
         || court.terms.is_brought_in
-        || court.stance == Stance::Unchecked
+        || court.annotation == Annotation::Unchecked
     {
         return None;
     }
@@ -114,9 +114,9 @@ fn judge_run(run: &Run, court: &Court) -> Statement {
     let (mut tokens, mut court) = (run.tokens.clone(), court.clone());
     token::change_rows(&mut tokens, &mut |row| {
         for token in row.iter_mut().filter(|token| token.kind == Kind::Number(Vec::new())) {
-            token.kind = Kind::Number(numerals::readings(&court.text[token.range.clone()], Dialect::Untidy));
+            token.kind = Kind::Number(numerals::readings(&court.text[token.range.clone()], Dialect::Unknown));
             // Whoever wrote this did not write for the site.
-            court.dialect = Dialect::Untidy;
+            court.dialect = Dialect::Unknown;
         }
     });
     settle_decimal_sign(&mut tokens, court.text);
@@ -181,14 +181,14 @@ pub fn judge(run: &Run, court: &Court) -> Vec<Statement> {
     // A colon may end a label, as in `n = 2: 1 + 2 = 3`.
     if let Some(colon) = run.tokens.iter().position(|token| &text[token.range.clone()] == ":") {
         let parts = judge_parts(vec![&run.tokens[..colon], &run.tokens[colon + 1..]]);
-        let is_label = court.dialect == Dialect::Untidy || parts.len() == 2;
+        let is_label = court.dialect == Dialect::Unknown || parts.len() == 2;
         if is_label && parts.iter().all(is_sound) && parts.last().is_some_and(is_true) {
             return parts;
         }
     }
-    let is_untidy_prose =
-        court.dialect == Dialect::Untidy && !run.tokens.iter().any(|token| token.in_formula);
-    if is_untidy_prose && first.range.len() <= MAX_REREAD_BYTES {
+    let is_foreign_prose =
+        court.dialect == Dialect::Unknown && !run.tokens.iter().any(|token| token.in_formula);
+    if is_foreign_prose && first.range.len() <= MAX_REREAD_BYTES {
         for other in rereadings(run, text) {
             let statements = judge_prose(&other, court);
             if !statements.is_empty() && statements.iter().all(is_true) {
@@ -196,7 +196,7 @@ pub fn judge(run: &Run, court: &Court) -> Vec<Statement> {
             }
         }
     }
-    let may_be_lists = court.dialect == Dialect::Untidy || run.tokens.iter().any(|token| token.in_formula);
+    let may_be_lists = court.dialect == Dialect::Unknown || run.tokens.iter().any(|token| token.in_formula);
     if let Some(as_lists) = with_commas_as_lists(run, court)
         .filter(|_| may_be_lists)
         .map(|run| judge_run(&run, court))

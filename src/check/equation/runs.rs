@@ -221,7 +221,7 @@ pub fn split(tokens: &[Token], text: &str, dialect: Dialect) -> Vec<Run> {
             let qualifies =
                 |word: &Token| is_among("base binario resto sobra sobran aproximadamente aprox", word, text);
             let names_base = before.iter().any(|word| is_among("base binario", word, text));
-            let is_qualified = dialect == Dialect::Untidy && (names_base || after.iter().any(qualifies));
+            let is_qualified = dialect == Dialect::Unknown && (names_base || after.iter().any(qualifies));
             let cut_after = is_qualified || is_cut_after(after, run, text);
             runs.push(Run { tokens: run.to_vec(), cut_before: is_cut_before(&before, run, text), cut_after });
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_traits::Signed;
 
 use crate::maths::exact::{self, Operator, Rational, power_of_ten, whole};
-use crate::maths::numerals::Reading;
+use crate::maths::numerals::Numeral;
 use crate::maths::parser;
 use crate::maths::reason::Reason;
 use crate::maths::token::{self, Kind, Stack, Token};
@@ -64,7 +64,7 @@ impl<'a> Side<'a> {
         token::has(self.tokens, kind)
     }
 
-    pub fn numerals(&self) -> impl Iterator<Item = &Reading> {
+    pub fn numerals(&self) -> impl Iterator<Item = &Numeral> {
         token::all(self.tokens).filter_map(|token| {
             if let Kind::Number(readings) = &token.kind { readings.first() } else { None }
         })
@@ -92,11 +92,11 @@ impl<'a> Side<'a> {
 
     /// The power of ten of its last digit, if it is just a number: `3,14`, `12 %`, `1,8 × 10^19`. For several
     /// numbers, that of the shortest decimal.
-    pub fn precision(&self, last_digit: fn(&Reading) -> i32) -> Option<i32> {
+    pub fn precision(&self, last_digit: fn(&Numeral) -> i32) -> Option<i32> {
         use Kind::{Number, Operator as Op};
         let kinds = self.outline();
         let kinds = kinds.strip_prefix(&[&Op(Operator::Subtract)]).unwrap_or(&kinds);
-        let exponent = |ten: &[Reading], rest: &[&Kind]| {
+        let exponent = |ten: &[Numeral], rest: &[&Kind]| {
             let (sign, digits) = match rest {
                 [Number(digits)] => (1, digits),
                 [Op(Operator::Subtract), Number(digits)] => (-1, digits),
@@ -143,7 +143,7 @@ impl<'a> Side<'a> {
 
 /// One unit of the last digit of the less precise side. With `significant`, the zeros that end a whole number are none.
 pub fn unit(left: &Side, right: &Side, significant: bool) -> Option<Rational> {
-    let last_digit: fn(&Reading) -> i32 =
+    let last_digit: fn(&Numeral) -> i32 =
         if significant { |number| number.precision } else { |number| number.last_place };
     left.precision(last_digit).max(right.precision(last_digit)).map(power_of_ten)
 }

@@ -60,7 +60,7 @@ fn true_equations() {
         la suma (3 + 4 = 7) y nada más
         resulta −3 + 5 = 2";
     assert_all("T", SITE, texts);
-    assert_all("T", Dialect::Untidy, texts);
+    assert_all("T", Dialect::Unknown, texts);
 }
 
 #[test]
@@ -85,13 +85,13 @@ fn false_equations() {
         3 + 4 ≡ 1 (mod 5)
         2^64 − 1 = 18 446 744 073 709 551";
     assert_all("F", SITE, texts);
-    assert_all("F", Dialect::Untidy, texts);
+    assert_all("F", Dialect::Unknown, texts);
     assert_all(
         "F",
         SITE,
         "√2 = 1\nla mitad de 7 + 5 = 13\ntres + cuatro = ocho\n35 = 36\n10/3 = 3,33\n1 + 1 = 10\n22/7 ≈ 3,15",
     );
-    assert_all("R", Dialect::Untidy, "22/7 ≈ 3,15\n10/3 = 3,33\n0,333 × 3 = 1");
+    assert_all("R", Dialect::Unknown, "22/7 ≈ 3,15\n10/3 = 3,33\n0,333 × 3 = 1");
 }
 
 #[test]
@@ -130,20 +130,20 @@ fn untidy_writing_is_markup() {
         \\(7 \\times 8 = 56\\)
         3 € + 4 € = 7 €
         el paso 1 100 + 200 = 300";
-    assert_all("T", Dialect::Untidy, texts);
+    assert_all("T", Dialect::Unknown, texts);
     assert_all(
         "F",
-        Dialect::Untidy,
+        Dialect::Unknown,
         "5 +2 +2 =11\n2¹²=4.097\nPaso 1: 3 x 4 = 13 cm\n8-3=6\n1000 + 23 = 1 024",
     );
-    assert_all("M", Dialect::Untidy, "2^32 = 4.294.9.67.296");
-    assert_all("TF", Dialect::Untidy, "Si 1+1=2 y 2+2=5, mal.\n1 + 1 = 2, 2 + 2 = 5\n(1+1=2; 2+2=5)");
-    assert_all("TT", Dialect::Untidy, "3+4=7,5+5=10\n2 + 2 = 4 100 + 1 = 101");
+    assert_all("M", Dialect::Unknown, "2^32 = 4.294.9.67.296");
+    assert_all("TF", Dialect::Unknown, "Si 1+1=2 y 2+2=5, mal.\n1 + 1 = 2, 2 + 2 = 5\n(1+1=2; 2+2=5)");
+    assert_all("TT", Dialect::Unknown, "3+4=7,5+5=10\n2 + 2 = 4 100 + 1 = 101");
     for joint in ["\n", " "] {
-        assert_eq!(verdicts(&["100+28=128", "200+56=256", "300+1=301"].join(joint), Dialect::Untidy), "TTT");
+        assert_eq!(verdicts(&["100+28=128", "200+56=256", "300+1=301"].join(joint), Dialect::Unknown), "TTT");
     }
-    assert_eq!(verdicts("2^16 = 65\n536 granos", Dialect::Untidy), "T");
-    assert_eq!(verdicts("1 + 1 = 2\n- 2 + 2 = x\n3 + 3 =\n6", Dialect::Untidy), "TST");
+    assert_eq!(verdicts("2^16 = 65\n536 granos", Dialect::Unknown), "T");
+    assert_eq!(verdicts("1 + 1 = 2\n- 2 + 2 = x\n3 + 3 =\n6", Dialect::Unknown), "TST");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn what_is_not_arithmetic_raises_no_alarm() {
         |2 - 5| = 3
         2 + 3 => 6";
     let alarms: Vec<_> =
-        texts.lines().filter(|text| verdicts(text, Dialect::Untidy).contains(['F', 'M'])).collect();
+        texts.lines().filter(|text| verdicts(text, Dialect::Unknown).contains(['F', 'M'])).collect();
     assert!(alarms.is_empty(), "{alarms:#?}");
 }
 
@@ -208,7 +208,7 @@ fn random_text_never_panics() {
     let mut random = fastrand::Rng::with_seed(11);
     for _ in 0..30_000 {
         let text: String = (0..random.usize(1..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        for equation in [SITE, Dialect::Untidy].into_iter().flat_map(|dialect| find(&text, dialect)) {
+        for equation in [SITE, Dialect::Unknown].into_iter().flat_map(|dialect| find(&text, dialect)) {
             assert!(text.get(equation.range).is_some(), "{text}");
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_traits::Signed;
 
-use super::lexer::{Lexer, Reading};
+use super::lexer::{Lexer, TokenSource};
 use crate::facts::{Fact, Origin};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{Rational, whole};
@@ -16,10 +16,10 @@ use crate::maths::tree::Expr;
 /// Each is evaluated twice more, so only the first few are tried.
 const MAX_CANDIDATES: usize = 4;
 
-fn typed_value(reading: &Reading) -> Option<&Rational> {
-    match reading {
-        Reading::Typed(value) => Some(value),
-        Reading::Fact(fact) if *fact.origin == Origin::Chosen || fact.is_given() => Some(&fact.value),
+fn typed_value(source: &TokenSource) -> Option<&Rational> {
+    match source {
+        TokenSource::Typed(value) => Some(value),
+        TokenSource::Fact(fact) if *fact.origin == Origin::Chosen || fact.is_given() => Some(&fact.value),
         _ => None,
     }
 }
@@ -28,10 +28,10 @@ fn typed_value(reading: &Reading) -> Option<&Rational> {
 fn with_another(lexer: &Lexer, at: usize, value: &Rational) -> Option<Rational> {
     let mut tokens = lexer.tokens.clone();
     let known = |value: Rational| Kind::Known(Expr::Number(Number::Exact(value)));
-    for (&place, reading) in &lexer.readings {
-        match reading {
+    for (&place, source) in &lexer.sources {
+        match source {
             _ if place == at => tokens[place].kind = known(value.clone()),
-            Reading::Fact(fact) if typed_value(reading).is_none() => {
+            TokenSource::Fact(fact) if typed_value(source).is_none() => {
                 tokens[place].kind = known(&fact.value + whole(1))
             }
             _ => {}
@@ -45,7 +45,7 @@ fn with_another(lexer: &Lexer, at: usize, value: &Rational) -> Option<Rational> 
 
 /// What the result really is, if it is a typed or given number and would follow that number wherever it went.
 pub fn find(lexer: &Lexer, result: &Rational) -> Option<Arc<Fact>> {
-    let typed = lexer.readings.iter().filter_map(|(&at, reading)| Some((at, typed_value(reading)?)));
+    let typed = lexer.sources.iter().filter_map(|(&at, source)| Some((at, typed_value(source)?)));
     let (at, _) = typed.filter(|(_, value)| value.abs() == result.abs()).take(MAX_CANDIDATES).find(
         |&(at, value)| {
             let others =
@@ -56,8 +56,8 @@ pub fn find(lexer: &Lexer, result: &Rational) -> Option<Arc<Fact>> {
             others.iter().all(follows)
         },
     )?;
-    match &lexer.readings[&at] {
-        Reading::Fact(fact) if fact.is_given() => Some(fact.clone()).filter(|fact| fact.value == *result),
+    match &lexer.sources[&at] {
+        TokenSource::Fact(fact) if fact.is_given() => Some(fact.clone()).filter(|fact| fact.value == *result),
         _ => Some(Fact::chosen(result.clone())),
     }
 }

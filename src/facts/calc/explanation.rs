@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lexer::{Lexer, Reading};
+use super::lexer::{Lexer, TokenSource};
 use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
 use crate::maths::exact::{Operator, whole};
@@ -68,35 +68,35 @@ fn is_share(lexer: &Lexer) -> bool {
 
 pub fn of(expression: &str, lexer: &Lexer, is_condition: bool, style: &Style) -> String {
     let (mut text, mut described) = (String::new(), Vec::new());
-    let flag_at = |at: usize| match lexer.readings.get(&at) {
-        Some(Reading::Fact(fact)) if fact.is_flag => Some(fact.is_true()),
+    let flag_at = |at: usize| match lexer.sources.get(&at) {
+        Some(TokenSource::Fact(fact)) if fact.is_flag => Some(fact.is_true()),
         _ => None,
     };
     for (at, token) in lexer.tokens.iter().enumerate() {
         let written = &expression[token.range.clone()];
-        let said = match lexer.readings.get(&at) {
-            Some(Reading::Fact(fact)) if fact.is_flag => {
+        let said = match lexer.sources.get(&at) {
+            Some(TokenSource::Fact(fact)) if fact.is_flag => {
                 format!("«{}»: {}", description(fact), shown(fact, style))
             }
             // The values of a condition are often equal, and would not tell its operands apart.
-            Some(Reading::Fact(fact)) if is_condition && lexer.facts.len() <= MAX_DESCRIBED => {
+            Some(TokenSource::Fact(fact)) if is_condition && lexer.facts.len() <= MAX_DESCRIBED => {
                 format!("«{}» ({})", description(fact), shown(fact, style))
             }
-            Some(Reading::Fact(fact)) => {
+            Some(TokenSource::Fact(fact)) => {
                 let entry = format!("{} es «{}»", shown(fact, style), description(fact));
                 if !described.contains(&entry) && described.len() < MAX_DESCRIBED {
                     described.push(entry);
                 }
                 shown(fact, style)
             }
-            Some(Reading::Typed(value)) => shown(&Fact::chosen(value.clone()), style),
-            Some(Reading::Other(name)) => name.clone(),
+            Some(TokenSource::Typed(value)) => shown(&Fact::chosen(value.clone()), style),
+            Some(TokenSource::Other(name)) => name.clone(),
             // The flag's own «no» says it.
             None if token.kind == Kind::Function(Function::Not) && flag_at(at + 1) == Some(false) => continue,
             None if is_share(lexer) => "de".into(),
             None => SPANISH.iter().find(|pair| pair.0 == written).map_or(written, |pair| pair.1).into(),
         };
-        let is_operand = lexer.readings.contains_key(&at);
+        let is_operand = lexer.sources.contains_key(&at);
         let needs_brackets =
             is_operand && lexer.tokens.len() > 1 && !said.starts_with('«') && said.contains(['−', '/']);
         if (token.spaced || is_share(lexer)) && !text.is_empty() && !text.ends_with(' ') {

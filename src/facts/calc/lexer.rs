@@ -27,7 +27,7 @@ pub const VARIABLE: &str = "x";
 pub type Resolver<'a> = &'a dyn Fn(&str) -> Result<Operand, Refusal>;
 
 /// What a token that holds a value was read from.
-pub enum Reading {
+pub enum TokenSource {
     Fact(Arc<Fact>),
     Typed(Rational),
     /// A constant or a list, with its name in Spanish.
@@ -97,7 +97,7 @@ pub struct Lexer<'a> {
     pub text: String,
     pub facts: Vec<Arc<Fact>>,
     /// By the token's place.
-    pub readings: BTreeMap<usize, Reading>,
+    pub sources: BTreeMap<usize, TokenSource>,
     /// It has worked out a list or a constant.
     pub has_computed: bool,
 }
@@ -111,7 +111,7 @@ impl<'a> Lexer<'a> {
             tokens: Vec::new(),
             text: String::new(),
             facts: Vec::new(),
-            readings: BTreeMap::new(),
+            sources: BTreeMap::new(),
             has_computed: false,
         };
         while lexer.at < expression.len() {
@@ -165,7 +165,7 @@ impl<'a> Lexer<'a> {
                 if let Some(ambiguous) = Literal::parse(word).as_ref().and_then(Literal::ambiguous) {
                     return Err(Refusal::template(ambiguous.to_string()));
                 }
-                self.readings.insert(self.tokens.len(), Reading::Typed(value.clone()));
+                self.sources.insert(self.tokens.len(), TokenSource::Typed(value.clone()));
                 Kind::Known(Expr::Number(Number::Exact(value)))
             }
             "sum" | "count" if rest[word.len()..].starts_with('(') => return self.list(word),
@@ -211,18 +211,18 @@ impl<'a> Lexer<'a> {
                         "`{name}` is not a number; a list goes in `sum({name})` or `count({name})`, and its first item is `{name}.0`"
                     ))
                 };
-                let reading = match &operand {
-                    Operand::Fact(fact) => Reading::Fact(fact.clone()),
-                    Operand::Typed(value) => Reading::Typed(value.clone()),
-                    Operand::Variable => Reading::Other(name.into()),
+                let source = match &operand {
+                    Operand::Fact(fact) => TokenSource::Fact(fact.clone()),
+                    Operand::Typed(value) => TokenSource::Typed(value.clone()),
+                    Operand::Variable => TokenSource::Other(name.into()),
                     Operand::List(_) => return Err(is_list()),
                 };
-                self.readings.insert(self.tokens.len(), reading);
+                self.sources.insert(self.tokens.len(), source);
                 self.number(operand).ok_or_else(is_list)?
             }
             (Err(_), "pi" | "π" | "e") => {
                 self.has_computed = true;
-                self.readings.insert(self.tokens.len(), Reading::Other(name.replace("pi", "π")));
+                self.sources.insert(self.tokens.len(), TokenSource::Other(name.replace("pi", "π")));
                 (Expr::Number(Number::Real(if name == "e" { Real::e() } else { Real::pi() })), name.into())
             }
             (Err(refusal), _) => return Err(refusal),
@@ -270,7 +270,7 @@ impl<'a> Lexer<'a> {
         };
         self.has_computed = true;
         let said = if function == "sum" { "la suma de una lista" } else { "la longitud de una lista" };
-        self.readings.insert(self.tokens.len(), Reading::Other(said.into()));
+        self.sources.insert(self.tokens.len(), TokenSource::Other(said.into()));
         self.push(Kind::Known(value), call.len(), &format!("{function}({members})"));
         Ok(())
     }

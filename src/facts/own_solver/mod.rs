@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use failure::Failure;
-pub use solution::{Shape, Solution};
+pub use solution::{Solution, Structure};
 
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::Origin;

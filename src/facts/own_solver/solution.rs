@@ -30,7 +30,7 @@ enum Kind {
     Other,
 }
 
-pub enum Shape {
+pub enum Structure {
     List(Range<usize>),
     Group(Range<usize>),
     Fact,
@@ -198,14 +198,14 @@ impl Solution {
         self.kinds.len()
     }
 
-    pub fn shape(&self, entry: usize) -> Shape {
+    pub fn shape(&self, entry: usize) -> Structure {
         match self.kinds[entry] {
             Kind::Container => match &self.containers[self.places[entry] as usize] {
-                Container { inner, first_key: None, .. } => Shape::List(widened(inner)),
-                Container { inner, .. } => Shape::Group(widened(inner)),
+                Container { inner, first_key: None, .. } => Structure::List(widened(inner)),
+                Container { inner, .. } => Structure::Group(widened(inner)),
             },
-            Kind::Fact => Shape::Fact,
-            Kind::Other => Shape::Other,
+            Kind::Fact => Structure::Fact,
+            Kind::Other => Structure::Other,
         }
     }
 
@@ -245,14 +245,14 @@ impl Solution {
     /// An entry with all that is inside it.
     pub fn node(&self, entry: usize) -> Node {
         match self.shape(entry) {
-            Shape::List(inner) => Node::List(inner.map(|item| self.node(item)).collect()),
-            Shape::Group(inner) => Node::Group(
+            Structure::List(inner) => Node::List(inner.map(|item| self.node(item)).collect()),
+            Structure::Group(inner) => Node::Group(
                 self.keys(entry)
                     .zip(inner)
                     .map(|(key, member)| (key.to_string(), self.node(member)))
                     .collect(),
             ),
-            Shape::Fact | Shape::Other => {
+            Structure::Fact | Structure::Other => {
                 let text = first_value(&self.json[self.places[entry] as usize..]).unwrap_or_default();
                 let read = draft(text, &self.meaning_of(entry));
                 read.map_or(Node::Failed, |draft| draft.named(&self.name_of(entry), &|_| self.origin.clone()))

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::diagnostic::{Code, Faults, Place, Source};
-use crate::document::{self, Context, Macros, Reading};
+use crate::document::{self, Context, Macros, TextKind};
 use crate::marks::Registry;
 use crate::marks::edited::Traced;
 use crate::marks::position::{Span, mark};
@@ -124,7 +124,7 @@ pub fn to_html(
     // The faults of somebody else's markup are not ours to report.
     let faults = &mut Faults::new();
     let context = Context { registry: &registry, style: &style, macros, citable: &Default::default() };
-    let document = document::parse(&marked, Reading::Foreign, context, faults);
+    let document = document::parse(&marked, TextKind::Foreign, context, faults);
     document.references.resolve_alone(&registry, faults);
     let prose = Prose { inserts: &registry.inserts, root: "", figure_folder: None };
     let traced = expand(&prose.html(&document.blocks), String::new(), &registry, &style, "", faults);

@@ -73,7 +73,7 @@ impl Audit {
                 matches!(span.role, Role::Notation(Notation::Code) | Role::Wrong | Role::Struck)
             });
             let Some(text) = Text::of(passage, unread.map(|span| span.range.clone())) else { return };
-            for statement in text.statements(Dialect::Untidy, |_| vec![terms.clone()]) {
+            for statement in text.statements(Dialect::Unknown, |_| vec![terms.clone()]) {
                 let written = &passage.text[statement.range.clone()];
                 self.note(&statement, written, || place(passage.raw(&statement.range), written));
             }
@@ -96,7 +96,7 @@ impl Audit {
 
     fn read_plain(&mut self, source: &Arc<Source>, part: Range<usize>, terms: &Terms) {
         for statement in
-            Text::plain(&source.text[part.clone()]).statements(Dialect::Untidy, |_| vec![terms.clone()])
+            Text::plain(&source.text[part.clone()]).statements(Dialect::Unknown, |_| vec![terms.clone()])
         {
             let range = part.start + statement.range.start..part.start + statement.range.end;
             self.note(&statement, &source.text[range.clone()], || Place::new(source, range.clone()));

@@ -71,7 +71,7 @@ fn assert_noticed(
 fn every_altered_number_of_our_site_is_a_fault() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (site, _) = build(root, &Options::default(), &Solvers::new(subjects::ALL)).sound().unwrap();
-    let reader = Proofreader { rule: &site.rule, terms: &site.rule.loosest };
+    let reader = Proofreader { rule: &site.rule, rules: &site.rule.loosest };
     let files: Vec<_> = site.output.files().filter(|(address, _)| is_markup(address)).collect();
     let altered = files.into_par_iter().map(|(address, body)| {
         let page = std::str::from_utf8(body.bytes()).unwrap();

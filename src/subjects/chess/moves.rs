@@ -16,7 +16,7 @@ use crate::subjects::arguments::Arguments;
 
 const BOARD: Board = Board::STANDARD;
 
-pub struct Mark {
+pub struct MoveMarker {
     pub square: Square,
     pub family: Family,
     pub usage: Use,
@@ -63,9 +63,9 @@ impl Scene {
     }
 
     /// Trails come first, so that they lie under the other marks.
-    pub fn marks(&self, from: Square) -> Vec<Mark> {
+    pub fn marks(&self, from: Square) -> Vec<MoveMarker> {
         let occupied = [self.own.as_slice(), &self.enemy].concat();
-        let (mut trails, mut marks) = (Vec::<Mark>::new(), Vec::<Mark>::new());
+        let (mut trails, mut marks) = (Vec::<MoveMarker>::new(), Vec::<MoveMarker>::new());
         for ray in &self.piece.rays {
             let family = ray.step.family();
             let is_allowed = |square: &Square| {
@@ -79,7 +79,7 @@ impl Scene {
                 (false, _) => Use::CaptureOnly,
             };
             if let Some(&square) = reached.last().filter(|_| ray.range > 1 || ray.gait == Gait::Hop) {
-                trails.push(Mark { square, family, usage: Use::Trail });
+                trails.push(MoveMarker { square, family, usage: Use::Trail });
             }
             let legs =
                 ray.legs(from).into_iter().filter(|_| !reached.is_empty()).map(|leg| (leg, Use::Blocks));
@@ -89,7 +89,7 @@ impl Scene {
                 }) {
                     Some(mark) if mark.usage != usage => mark.usage = Use::Both,
                     Some(_) => {}
-                    None => marks.push(Mark { square, family, usage }),
+                    None => marks.push(MoveMarker { square, family, usage }),
                 }
             }
         }
@@ -131,9 +131,9 @@ impl Scene {
         let others = others
             .into_iter()
             .flat_map(|(squares, look)| squares.iter().map(move |&square| view.piece(look, square)));
-        let (trails, marks): (Vec<Mark>, Vec<Mark>) =
+        let (trails, marks): (Vec<MoveMarker>, Vec<MoveMarker>) =
             self.marks(from).into_iter().partition(|mark| mark.usage == Use::Trail);
-        let draw = |mark: &Mark| view.mark(from, mark.square, mark.family, mark.usage);
+        let draw = |mark: &MoveMarker| view.mark(from, mark.square, mark.family, mark.usage);
         let scene = group(trails.iter().map(draw))
             .holding(others)
             .holding(marks.iter().map(draw))
@@ -145,7 +145,7 @@ impl Scene {
 
 /// The entries for the marks that some scenes use.
 pub fn legend<'a>(scenes: impl IntoIterator<Item = &'a Scene>, from: Square) -> Vec<(Panel, Phrase)> {
-    let marks: Vec<Mark> = scenes.into_iter().flat_map(|scene| scene.marks(from)).collect();
+    let marks: Vec<MoveMarker> = scenes.into_iter().flat_map(|scene| scene.marks(from)).collect();
     let families = Family::ALL.into_iter().zip(board::family_legend(|style| style.noun));
     let mut legend: Vec<_> = families
         .filter(|(family, _)| marks.iter().any(|mark| mark.family == *family))

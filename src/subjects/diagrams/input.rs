@@ -3,7 +3,7 @@
 use crate::diagnostic::Refusal;
 use crate::facts::Fact;
 use crate::facts::phrase::{Markup, Notation, Phrase};
-use crate::facts::printed::{Form, Printed};
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::figures::formula;
 use crate::maths::exact::{self, Rational};
 use crate::maths::numerals;
@@ -28,7 +28,7 @@ pub fn shortened(printed: Printed) -> Phrase {
     let value = &printed.fact.value;
     let is_long = printed.fact.error().is_some()
         || exact::decimals_needed(value).is_none_or(|decimals| decimals > SHOWN_DIGITS);
-    if is_long && printed.rounding.is_none() && printed.form != Form::Fraction {
+    if is_long && printed.rounding.is_none() && printed.form != NumberFormat::Fraction {
         let digits = exact::digits_before_point(value).max(SHOWN_DIGITS as i32);
         return printed.with_significant_digits(digits).into();
     }
@@ -138,7 +138,7 @@ fn with_chosen_numbers(text: &str) -> Phrase {
             Ok(value) => {
                 Phrase::from(
                     Printed::from(Fact::chosen(exact::whole(value)))
-                        .with_form(Form::Ungrouped { width: numeral.len() }),
+                        .with_form(NumberFormat::Ungrouped { width: numeral.len() }),
                 )
                 .0
             }

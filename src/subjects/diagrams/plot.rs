@@ -27,13 +27,13 @@ const NAME_ROOM: f64 = 84.0;
 /// From the area to a series's name, with a sample of its look between.
 const NAME_INDENT: f64 = 22.0;
 
-struct Mark<'a> {
+struct MarkedPoint<'a> {
     x: Datum<'a>,
     y: Datum<'a>,
     label: Phrase,
 }
 
-fn marks(given: &Arguments) -> Result<Vec<Mark<'_>>, Refusal> {
+fn marks(given: &Arguments) -> Result<Vec<MarkedPoint<'_>>, Refusal> {
     let mut marks = Vec::new();
     for item in given.get("marks").map_or(Ok(&[][..]), |_| input::items(given, "marks", MAX_MARKS))? {
         let (x, y, label) = match item {
@@ -51,12 +51,12 @@ fn marks(given: &Arguments) -> Result<Vec<Mark<'_>>, Refusal> {
         let (x, y) = (Datum::of(x, || "a mark's x".into())?, Datum::of(y, || "a mark's y".into())?);
         let label =
             label.map_or_else(|| Ok(phrase!["(", x.phrase(), "; ", y.phrase(), ")"]), input::label)?;
-        marks.push(Mark { x, y, label });
+        marks.push(MarkedPoint { x, y, label });
     }
     Ok(marks)
 }
 
-fn extents(given: &Arguments, all: &[Series], marks: &[Mark]) -> Result<(Extent, Extent), Refusal> {
+fn extents(given: &Arguments, all: &[Series], marks: &[MarkedPoint]) -> Result<(Extent, Extent), Refusal> {
     let points = all.iter().flat_map(|series| series.points.iter().flatten());
     if points.clone().count() > MAX_VALUES {
         return Err(Refusal::argument(format!("a plot has at most {MAX_VALUES} points")));
@@ -140,7 +140,7 @@ fn write_names(frame: &mut Frame, mut names: Vec<(f64, Vec<Phrase>, Look, bool)>
     }
 }
 
-fn description(all: &[Series], marks: &[Mark], x_label: &Phrase, y_label: &Phrase) -> Phrase {
+fn description(all: &[Series], marks: &[MarkedPoint], x_label: &Phrase, y_label: &Phrase) -> Phrase {
     let mut said =
         Phrase::from(if all.iter().all(|series| series.is_dots) { "Nube de puntos" } else { "Gráfica" });
     for (opening, label) in [(" de «", y_label), (" frente a «", x_label)] {

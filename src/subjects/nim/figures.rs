@@ -6,7 +6,7 @@ use crate::diagnostic::Refusal;
 use crate::facts::library::Library;
 use crate::facts::node::{Node, TEXT};
 use crate::facts::phrase::{Notation, Phrase, phrase};
-use crate::facts::printed::{Form, Printed};
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::figures::figure::Figure;
 use crate::figures::palette;
 use crate::figures::panel::{Label, MAX_WIDTH, Panel};
@@ -97,9 +97,12 @@ impl Layout {
             let places: Vec<String> =
                 (0..self.bits).map(|index| format!("{:.1}", self.column(index))).collect();
             panel.write(
-                Label::new((0.0, y), Printed::from(fact).with_form(Form::Binary { width: self.bits }))
-                    .set("x", places.join(" "))
-                    .size(16.0),
+                Label::new(
+                    (0.0, y),
+                    Printed::from(fact).with_form(NumberFormat::Binary { width: self.bits }),
+                )
+                .set("x", places.join(" "))
+                .size(16.0),
             );
         }
         let columns = Phrase::list((0..counts.len()).map(|index| facts.phrase(&format!("columns.{index}"))));

@@ -15,7 +15,7 @@ use super::text_filters::plain_arguments;
 use crate::diagnostic::{Code, Refusal, unknown};
 use crate::facts::calc::{self, Calculation, Operand};
 use crate::facts::given::{self, Giving};
-use crate::facts::printed::{Form, Printed};
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::facts::{Fact, Origin};
 use crate::marks::insert::Insert;
 use crate::marks::position;
@@ -63,7 +63,7 @@ fn printed(call: &Call) -> Result<Printed, Refusal> {
     }
 }
 
-pub fn in_form(call: &Call, form: Form) -> Outcome {
+pub fn in_form(call: &Call, form: NumberFormat) -> Outcome {
     Ok(call.print(printed(call)?.with_form(form)))
 }
 
@@ -104,11 +104,11 @@ pub fn round(call: &Call) -> Outcome {
 }
 
 pub fn percent(call: &Call) -> Outcome {
-    rounded(call, printed(call)?.with_form(Form::Percent), None)
+    rounded(call, printed(call)?.with_form(NumberFormat::Percent), None)
 }
 
 pub fn binary(call: &Call) -> Outcome {
-    in_form(call, Form::Binary { width: places(call, "width")?.unwrap_or(0).max(0) as usize })
+    in_form(call, NumberFormat::Binary { width: places(call, "width")?.unwrap_or(0).max(0) as usize })
 }
 
 pub fn scale(call: &Call) -> Outcome {
@@ -121,7 +121,11 @@ pub fn scale(call: &Call) -> Outcome {
         },
         None => ((printed.fact.value.to_integer().magnitude().to_string().len() - 1) / 6).min(SCALES.len()),
     };
-    rounded(call, printed.with_form(if scale == 0 { Form::Digits } else { Form::Scale(scale) }), None)
+    rounded(
+        call,
+        printed.with_form(if scale == 0 { NumberFormat::Digits } else { NumberFormat::Scale(scale) }),
+        None,
+    )
 }
 
 pub fn words(call: &Call) -> Outcome {
@@ -134,7 +138,7 @@ pub fn words(call: &Call) -> Outcome {
             return Err(Refusal::template(format!("`gender` is \"m\" or \"f\", not \"{other}\"")));
         }
     };
-    in_form(call, Form::Words { agreement, capital: false })
+    in_form(call, NumberFormat::Words { agreement, capital: false })
 }
 
 pub fn pluralize(call: &Call) -> Outcome {
@@ -213,7 +217,7 @@ fn evaluate(call: &Call, expression: &Value) -> Result<Option<Calculation>, Refu
     let written = position::unmarked(call.shown(expression)?.as_str().unwrap_or_default());
     let style = match call.rendering.resources.dialect {
         Dialect::Site { decimal, group } => Style { decimal, group },
-        Dialect::Untidy => Style::default(),
+        Dialect::Unknown => Style::default(),
     };
     match calc::evaluate(&reserved::unquoted(&written), &resolve, &style) {
         Err(_) if has_failed.get() => Ok(None),

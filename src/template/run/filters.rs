@@ -2,7 +2,7 @@
 
 use super::call::{Call, Outcome};
 use super::{Hook, fact_filters as facts, list_filters as lists, text_filters as texts};
-use crate::facts::printed::Form;
+use crate::facts::printed::NumberFormat;
 use crate::template::value;
 use crate::text::reserved::FAILED;
 
@@ -19,9 +19,9 @@ const OURS: [(&str, &[&str], Hook); 21] = [
     ("scale", &["decimals", "digits", "unit"], facts::scale),
     ("words", &["gender", "apocope"], facts::words),
     ("binary", &["width"], facts::binary),
-    ("fraction", &[], |call| facts::in_form(call, Form::Fraction)),
-    ("year", &[], |call| facts::in_form(call, Form::Ungrouped { width: 0 })),
-    ("roman", &[], |call| facts::in_form(call, Form::Roman)),
+    ("fraction", &[], |call| facts::in_form(call, NumberFormat::Fraction)),
+    ("year", &[], |call| facts::in_form(call, NumberFormat::Ungrouped { width: 0 })),
+    ("roman", &[], |call| facts::in_form(call, NumberFormat::Roman)),
     ("pluralize", &["singular", "plural"], facts::pluralize),
     ("list", &["conjunction"], lists::list),
     ("join", &["sep"], lists::join),

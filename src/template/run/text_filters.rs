@@ -5,7 +5,7 @@ use tera::Value;
 use super::call::{Call, Outcome};
 use super::text::{self, Pass};
 use crate::diagnostic::Refusal;
-use crate::facts::printed::{Form, Printed};
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::marks::insert::Insert;
 use crate::marks::position;
 use crate::template::value::{self, Meaning};
@@ -96,11 +96,13 @@ pub fn change_case(call: &Call) -> Outcome {
         let is_first = range.start == 0;
         let changed = match (&*insert, call.name()) {
             (
-                Insert::Number(printed @ Printed { form: Form::Words { agreement, .. }, .. }),
+                Insert::Number(printed @ Printed { form: NumberFormat::Words { agreement, .. }, .. }),
                 "capitalize" | "lower",
             ) => {
                 let capital = is_first && call.name() == "capitalize";
-                Insert::Number(printed.clone().with_form(Form::Words { agreement: *agreement, capital }))
+                Insert::Number(
+                    printed.clone().with_form(NumberFormat::Words { agreement: *agreement, capital }),
+                )
             }
             (Insert::Number(printed), "capitalize") if is_first && printed.fact.is_flag => {
                 return Err(text::cut_apart());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Lexer;
-use crate::check::passage::{Form, Shape, Stance, readable};
+use crate::check::passage::{Annotation, Form, Shape, readable};
 use crate::maths::exact::{self, Operator, power_of_ten, whole};
 use crate::maths::number::Number;
 use crate::maths::reason::Reason;
@@ -163,7 +163,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn shape(&mut self, shape: &Shape) {
         let last = self.tokens.last().map_or("", |last| &self.text[last.range.clone()]);
         let kind = match (shape.form, &shape.parts[..]) {
-            (Form::Formula { stance, .. }, _) => return self.formula(shape, stance),
+            (Form::Formula { annotation, .. }, _) => return self.formula(shape, annotation),
             (Form::Name { is_text }, _) => match self.name(&shape.range, is_text) {
                 Some(kind) => kind,
                 None => return,
@@ -201,14 +201,14 @@ impl<'a> Lexer<'a> {
         self.push(kind, shape.range.len());
     }
 
-    fn formula(&mut self, shape: &Shape, stance: Stance) {
+    fn formula(&mut self, shape: &Shape, annotation: Annotation) {
         let tokens = self.part(&shape.range);
         let carries_on = |first: &Token| {
             first.relation().is_some()
                 || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
         };
         let follows_another = self.tokens.last().is_some_and(|last| last.in_formula && last.ends_operand());
-        if stance != Stance::Plain
+        if annotation != Annotation::Plain
             || (follows_another && self.spaced && !tokens.first().is_some_and(carries_on))
         {
             self.push(Kind::Break, 0);
@@ -216,7 +216,7 @@ impl<'a> Lexer<'a> {
         self.spaced |= self.text[self.at..].starts_with(char::is_whitespace);
         self.append(tokens);
         self.at = shape.range.end;
-        if stance != Stance::Plain {
+        if annotation != Annotation::Plain {
             self.push(Kind::Break, 0);
         }
         self.spaced = self.text[..self.at].ends_with(char::is_whitespace);

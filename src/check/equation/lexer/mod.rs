@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::check::passage::{ASIDE, BREAK, CONTINUED, INVISIBLE_TIMES, Shape};
 use crate::maths::exact::{Operator, Rational, whole};
 use crate::maths::number_words;
-use crate::maths::numerals::{self, Dialect, Reading, superscript_digit};
+use crate::maths::numerals::{self, Dialect, Numeral, superscript_digit};
 use crate::maths::reason::Reason;
 use crate::maths::token::{Kind, Token};
 use crate::maths::tree::{Fold, Function, Relation};
@@ -167,7 +167,7 @@ impl<'a> Lexer<'a> {
     /// A colon, a dash, a bar or a bracket, which is punctuation as often as arithmetic.
     fn ambiguous_sign(&self, c: char, after: &str) -> Option<(Kind, usize)> {
         static CITATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]{1,3}\]").unwrap());
-        let (last, is_untidy) = (self.tokens.last(), self.dialect == Dialect::Untidy);
+        let (last, is_unknown_dialect) = (self.tokens.last(), self.dialect == Dialect::Unknown);
         let is_between_values =
             last.is_some_and(|last| {
                 last.ends_operand() && !matches!(last.kind, Kind::Word | Kind::Letter(_) | Kind::Opaque(_))
@@ -190,7 +190,7 @@ impl<'a> Lexer<'a> {
             }
             '∗' if last.is_some_and(|last| last.letter().is_some()) => Kind::Foreign,
             '-' | '–' | '*'
-                if is_untidy
+                if is_unknown_dialect
                     && !self.in_formula
                     && is_before_space
                     && last.is_none_or(|last| last.kind == Kind::Break) =>
@@ -206,7 +206,7 @@ impl<'a> Lexer<'a> {
             '!' if self.spaced && after.starts_with('=') => {
                 return Some((Kind::Relation(Relation::Unequal), 2));
             }
-            '[' if is_untidy && !self.spaced && !self.in_formula => {
+            '[' if is_unknown_dialect && !self.spaced && !self.in_formula => {
                 return CITATION.find(after).map(|found| (Kind::Break, 1 + found.len()));
             }
             // `.5`, or a point used for a product.
@@ -245,7 +245,7 @@ impl<'a> Lexer<'a> {
             '\n' if starts_item() && !self.in_formula => self.push(Kind::Break, 1),
             _ if c.is_whitespace() => (self.at, self.spaced) = (self.at + c.len_utf8(), true),
             '0'..='9' => {
-                match DATE.find(rest).filter(|_| self.dialect == Dialect::Untidy && !self.in_formula) {
+                match DATE.find(rest).filter(|_| self.dialect == Dialect::Unknown && !self.in_formula) {
                     Some(date) => self.push(SYMBOL, date.len()),
                     None => self.number(self.plain_rest()),
                 }
@@ -295,7 +295,7 @@ impl<'a> Lexer<'a> {
 
     /// On a site, a fact may be spelt out beside an operator. «Un» there is more likely an article.
     fn number_in_words(&self, rest: &str) -> Option<(Rational, usize)> {
-        let (value, length) = (self.dialect != Dialect::Untidy).then(|| number_words::read(rest))??;
+        let (value, length) = (self.dialect != Dialect::Unknown).then(|| number_words::read(rest))??;
         let follows_sign = self
             .tokens
             .last()
@@ -308,7 +308,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, rest: &str) {
         let word = &rest[..rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len())];
         if let Some((value, length)) = self.number_in_words(rest) {
-            return self.push(Kind::Number(vec![Reading { value, last_place: 0, precision: 0 }]), length);
+            return self.push(Kind::Number(vec![Numeral { value, last_place: 0, precision: 0 }]), length);
         }
         let after = &self.text[self.at + word.len()..self.end];
         let follows_percent = self.tokens.last().is_some_and(|last| last.kind == Kind::Percent);
