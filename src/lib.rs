@@ -8,7 +8,7 @@ mod diagnostic;
 mod document;
 mod facts;
 mod figures;
-mod linear;
+mod formula;
 mod marks;
 mod maths;
 mod output;

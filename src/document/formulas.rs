@@ -9,17 +9,17 @@ use regex::{Captures, Regex};
 
 use super::Reader;
 use super::attributes::Attributes;
-use super::latex::macros::Macros;
-use super::latex::numbering::{self, Line};
-use super::latex::tokens::{Stream, Token};
-use super::latex::{self, plain};
+use super::formula_text::{self, printed_number};
 use super::lift::{Found, Lifted};
 use super::references::{ReferenceStyle, Scope, Target, counter};
 use super::strays::NOT_RUN;
 use super::tree::{Formula, Inline};
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::Markup;
-use crate::regions;
+use crate::formula::macros::Macros;
+use crate::formula::numbering::{self, Line};
+use crate::formula::tokens::{Stream, Token};
+use crate::{formula, regions};
 
 /// What an author may say of a formula. Each becomes an attribute for `check`.
 const ANNOTATIONS: [&str; 2] = ["unchecked", "identity"];
@@ -76,7 +76,7 @@ impl Reader<'_> {
         }
     }
 
-    /// `None` for one that only defines macros.
+    /// Converts one formula. It gives `None` if the formula only defines macros.
     fn formula(
         &mut self,
         written: &regions::Formula,
@@ -89,7 +89,7 @@ impl Reader<'_> {
         if shown != source {
             self.warn(range, NOT_RUN);
         }
-        let tokens = latex::read(&shown, macros)?;
+        let tokens = formula::read(&shown, macros)?;
         let Some(first) = tokens.first() else { return Ok(None) };
         if let Some(form) = form_of(first, self.original[..range.start].ends_with('(')) {
             let mut stream = Stream::new(&tokens[1..]);
@@ -109,9 +109,10 @@ impl Reader<'_> {
         let id = attributes.id.clone().filter(|id| self.claim(id, range));
         let cells = self.number_lines(&mut lines, id.as_deref(), range);
         let is_display = written.is_display || lines.iter().any(|line| line.is_numbered);
-        let mut mathml = latex::mathml(&mut lines, is_display, self.style.decimal, &self.registry.inserts)?;
+        let number_at = |token: &str| printed_number(token, &self.registry.inserts);
+        let mut mathml = formula::mathml(&mut lines, is_display, self.style.decimal, &number_at)?;
         if is_display {
-            mathml = latex::with_tags(&mathml, |index| cells.get(index).cloned().unwrap_or_default());
+            mathml = formula::with_tags(&mathml, |index| cells.get(index).cloned().unwrap_or_default());
         }
         if ANNOTATIONS.iter().all(|annotation| attributes.has(annotation)) {
             return Err(Refusal::new(Code::Markup, "a formula cannot be both `.unchecked` and `.identity`"));
@@ -145,7 +146,7 @@ impl Reader<'_> {
         for (index, line) in lines.iter().enumerate() {
             let number = match &line.tag {
                 Some(tag) => inserts
-                    .phrase(&plain::spelt(tag, inserts))
+                    .phrase(&formula_text::spelt(tag, inserts))
                     .write(Markup::Plain, self.style)
                     .replace('$', ""),
                 None if line.is_numbered => {

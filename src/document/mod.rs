@@ -7,10 +7,10 @@ mod divs;
 mod events;
 mod fence;
 mod floats;
+mod formula_text;
 mod formulas;
 mod ids;
 mod inline;
-mod latex;
 mod lift;
 mod lists;
 mod notes;
@@ -25,13 +25,13 @@ use std::sync::Arc;
 
 use attributes::Attributes;
 use events::Problem;
-pub use latex::macros::Macros;
 use lift::{Found, Lifted};
 use references::References;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree::{Document, Heading, Inline};
 
 use crate::diagnostic::{Code, Fault, Faults, Refusal, Severity};
+use crate::formula::macros::Macros;
 use crate::marks::Registry;
 use crate::marks::position::{self, SourceMap, Span};
 use crate::source::bibliography::Citable;

@@ -2,7 +2,7 @@
 
 use html_escape::{decode_html_entities, encode_double_quoted_attribute as attribute};
 
-use super::latex;
+use super::formula_text;
 use super::references::counter;
 use super::tree::{Formula, Inline, Label, Text};
 use crate::facts::phrase::{Markup, Notation, Phrase};
@@ -51,7 +51,12 @@ fn write(line: &[Inline], inserts: &Inserts, spell: &dyn Fn(&Formula) -> String,
 /// Escaped, with its marks and placeholders.
 pub fn escaped(line: &[Inline], inserts: &Inserts) -> String {
     let mut out = String::new();
-    write(line, inserts, &|formula| latex::plain::line(&formula.tokens, &formula.mathml, inserts), &mut out);
+    write(
+        line,
+        inserts,
+        &|formula| formula_text::on_one_line(&formula.tokens, &formula.mathml, inserts),
+        &mut out,
+    );
     out
 }
 
@@ -77,7 +82,7 @@ pub fn slug(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
         return address::slug(text);
     }
     let mut out = String::new();
-    write(line, inserts, &|formula| latex::plain::spelt(&formula.tokens, inserts), &mut out);
+    write(line, inserts, &|formula| formula_text::spelt(&formula.tokens, inserts), &mut out);
     address::slug(&resolved(&out, inserts, style))
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Macros;
-use super::latex::tokens::Token;
 use super::references::References;
+use crate::formula::macros::Macros;
+use crate::formula::tokens::Token;
 use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
 use crate::marks::position::Span;

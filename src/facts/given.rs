@@ -10,7 +10,7 @@ use super::phrase::{Notation, Part, Phrase};
 use super::printed::{NumberFormat, Printed};
 use super::{Fact, Origin};
 use crate::diagnostic::{Code, Faults, Refusal, unknown};
-use crate::linear;
+use crate::formula::Typesetter;
 use crate::maths::exact::Rational;
 use crate::maths::literal::Literal;
 use crate::maths::numerals::{self, Dialect};
@@ -37,7 +37,9 @@ pub fn origin(
         let (key, place) =
             cited.split_once(',').map_or((cited, String::new()), |(key, place)| (key, format!(",{place}")));
         let work = citable.find(key.trim()).map_err(|message| Refusal::new(Code::BrokenLink, message))?;
-        let source = linear::of_text(&work.entry("").concat()).trim_end_matches('.').to_owned() + &place;
+        let source =
+            Typesetter::default().plain_text(&work.entry("").concat()).trim_end_matches('.').to_owned()
+                + &place;
         return Ok(Arc::new(Origin::Given { source, url: url.map(Into::into).or(work.link.clone()) }));
     }
     Ok(Arc::new(Origin::Given { source: source.into(), url: url.map(Into::into) }))

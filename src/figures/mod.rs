@@ -5,7 +5,7 @@ pub mod chart;
 pub mod export;
 pub mod figure;
 pub mod foreign;
-pub mod formula;
+pub mod label;
 pub mod network;
 pub mod palette;
 pub mod panel;

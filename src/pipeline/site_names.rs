@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Options, field};
 use crate::diagnostic::Faults;
-use crate::document::{Context, Macros};
+use crate::document::Context;
 use crate::facts::node::Node;
 use crate::facts::site::SiteFacts;
 use crate::marks::position::mark;
@@ -14,16 +14,6 @@ use crate::source::Sources;
 use crate::source::fields::Field;
 use crate::template::{Names, Scope, Templates, Variable};
 use crate::text::address::{self, EPUB, FEED, SEARCH};
-
-fn macros(written: &[(String, Field)], faults: &mut Faults) -> Macros {
-    let mut macros = Macros::standard();
-    for (name, Field { text, place }) in written {
-        if let Err(refusal) = macros.set(name, text) {
-            faults.push(refusal.at(place.clone()));
-        }
-    }
-    macros
-}
 
 pub fn define(
     sources: &Sources,
@@ -52,7 +42,7 @@ pub fn define(
 
     let mut globals = Arc::new(names);
     let scope = Scope { globals: &globals, locals: &Names::default() };
-    let macros = Arc::new(macros(&settings.macros, faults));
+    let macros = settings.macros.clone();
     let context = Context { registry, style: &style, macros: &macros, citable: &Default::default() };
     let mut render = |field: Option<&Field>| field::render(field, templates, &scope, context, faults);
     let mut menu = Vec::new();

@@ -48,6 +48,18 @@ pub fn group_length(text: &str) -> Option<usize> {
     None
 }
 
+/// The formulas between `$` or `\(` in a text that holds no code.
+pub fn formulas_in(text: &str) -> Vec<Formula> {
+    let (mut finder, mut formulas) = (Finder::new(text), Vec::<Formula>::new());
+    for (at, _) in text.match_indices(['$', '\\']) {
+        let is_delimiter = text[at..].starts_with('$') || text[at..].starts_with("\\(");
+        if is_delimiter && formulas.last().is_none_or(|last| last.range.end <= at) {
+            formulas.extend(finder.formula(at));
+        }
+    }
+    formulas
+}
+
 impl<'a> Finder<'a> {
     /// The formula that starts at a dollar, a backslash or a fence.
     pub fn formula(&mut self, at: usize) -> Option<Formula> {

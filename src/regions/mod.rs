@@ -5,7 +5,7 @@ pub mod indented;
 
 use std::ops::Range;
 
-pub use formulas::{Formula, group_length};
+pub use formulas::{Formula, formulas_in, group_length};
 
 /// Answers for offsets of one text, which must be asked in rising order.
 pub struct Finder<'a> {

@@ -21,7 +21,8 @@ use std::sync::Arc;
 
 use prose::Rich;
 
-use crate::document::{Context, Macros};
+use crate::document::Context;
+use crate::formula::macros::Macros;
 use crate::marks::Registry;
 use crate::source::bibliography::Citable;
 use crate::source::settings::{Downloads, Features};

@@ -1,6 +1,7 @@
 //! `content/site.toml`.
 
 use std::sync::Arc;
+
 use std::time::Duration;
 
 use num_traits::ToPrimitive;
@@ -10,6 +11,7 @@ use super::formats::{self, Format};
 use super::level::Level;
 use super::value::{Entry, Kind, Value};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
+use crate::formula::macros::Macros;
 use crate::maths::numerals::Dialect;
 use crate::spanish::digits::Style;
 
@@ -28,8 +30,7 @@ pub struct Settings {
     pub features: Features,
     pub numbers: Numbers,
     pub downloads: Downloads,
-    /// The name and the body of each of `[math.macros]`.
-    pub macros: Vec<(String, Field)>,
+    pub macros: Arc<Macros>,
     pub solvers: Vec<Solver>,
     pub given: Vec<Entry>,
     pub extra: Vec<Entry>,
@@ -124,7 +125,7 @@ impl Settings {
             },
             numbers: Numbers::read(fields.table("numbers"), fields.faults),
             downloads: Downloads::read(fields.table("downloads"), fields.faults),
-            macros: macros(fields.table("math"), fields.faults),
+            macros: Arc::new(macros(fields.table("math"), fields.faults)),
             given: fields.table("given").into(),
             extra: fields.table("extra").into(),
             is_unreadable: matches!(table.kind, Kind::Unreadable),
@@ -147,11 +148,13 @@ impl Settings {
     }
 }
 
-fn macros(math: &[Entry], faults: &mut Faults) -> Vec<(String, Field)> {
-    let (mut fields, mut macros) = (Fields::new(math, faults), Vec::new());
+fn macros(math: &[Entry], faults: &mut Faults) -> Macros {
+    let (mut fields, mut macros) = (Fields::new(math, faults), Macros::default());
     for Entry { key, value, .. } in fields.table("macros") {
         match value.as_text() {
-            Some(body) => macros.push((key.clone(), Field { text: body.into(), place: value.place.clone() })),
+            Some(body) => {
+                fields.faults.extend(macros.set(key, body).err().map(|bad| bad.at(value.place.clone())))
+            }
             None => {
                 fields.refuse(&value.place, "a macro is a text in single quotes, such as R = '\\mathbb{R}'")
             }

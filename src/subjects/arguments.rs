@@ -3,6 +3,7 @@
 use crate::diagnostic::{Refusal, unknown};
 use crate::facts::phrase::Phrase;
 use crate::facts::printed::Printed;
+use crate::formula::Typesetter;
 use crate::maths::exact::{self, Rational};
 
 /// A fact arrives with its origin, also inside a text.
@@ -16,8 +17,11 @@ pub enum Argument {
     Group(Arguments),
 }
 
-/// By name.
-pub struct Arguments(pub Vec<(String, Argument)>);
+pub struct Arguments {
+    pub named: Vec<(String, Argument)>,
+    /// It sets the formulas of the arguments that are labels.
+    pub typesetter: Typesetter,
+}
 
 impl Argument {
     /// A number or a text, for a solver to parse.
@@ -37,14 +41,14 @@ impl Argument {
 
 impl Arguments {
     pub fn accept_only(&self, names: &[&str]) -> Result<(), Refusal> {
-        match self.0.iter().find(|(name, _)| !names.contains(&name.as_str())) {
+        match self.named.iter().find(|(name, _)| !names.contains(&name.as_str())) {
             Some((stray, _)) => Err(Refusal::argument(unknown("member", stray, names))),
             None => Ok(()),
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&Argument> {
-        let (_, argument) = self.0.iter().find(|(known, _)| known == name)?;
+        let (_, argument) = self.named.iter().find(|(known, _)| known == name)?;
         (!matches!(argument, Argument::Nothing)).then_some(argument)
     }
 

@@ -20,7 +20,8 @@ fn ask_for_one_of_each(library: &Library) {
     for misere in [false, true] {
         let positions = ["1-2-4", "1-2-3", "1-1-3", "1-1-0"].map(|position| Argument::Text(position.into()));
         let given = [("positions", Argument::List(positions.into())), ("misere", Argument::Flag(misere))];
-        (game.run)(library, &Arguments(given.map(|(name, value)| (name.to_owned(), value)).into())).unwrap();
+        let named = given.map(|(name, value)| (name.to_owned(), value)).into();
+        (game.run)(library, &Arguments { named, typesetter: Default::default() }).unwrap();
     }
 }
 

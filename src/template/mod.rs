@@ -24,6 +24,7 @@ use tera::{Context, Delimiters, Tera, TeraResult};
 
 use crate::diagnostic::Faults;
 use crate::facts::library::Library;
+use crate::formula::Typesetter;
 use crate::marks::Registry;
 use crate::marks::position::{SourceMap, Span};
 use crate::maths::numerals::Dialect;
@@ -49,6 +50,7 @@ pub struct Resources {
     library: Arc<Library>,
     subjects: &'static [Subject],
     dialect: Dialect,
+    typesetter: Typesetter,
     bibliographies: Bibliographies,
 }
 
@@ -169,6 +171,10 @@ impl Templates {
             library: library.clone(),
             subjects,
             dialect,
+            typesetter: Typesetter {
+                macros: sources.settings.macros.clone(),
+                decimal: sources.settings.numbers.style.decimal,
+            },
         });
         let (scanned, mut outlines) = (scan_all(sources, &resources.registry), Outlines::default());
         for (name, template) in &scanned {

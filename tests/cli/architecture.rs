@@ -118,6 +118,7 @@ fn no_files_or_folders_import_each_other_in_a_circle() {
 fn one_stage_alone_knows_each_library_and_the_reserved_characters() {
     let owners = [
         (r"\btera::", "template"),
+        (r"\bmath_core\b", "formula"),
         (r"\bpulldown_cmark\b", "document"),
         (r"\\u\{(?:[1-7]|f[0-9a-f]{4}|10[0-9a-f]{4})\}", "text"),
     ];

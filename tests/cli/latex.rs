@@ -1,5 +1,7 @@
 //! Formulas as people write them.
 
+use std::path::Path;
+
 use crate::fixture::{Site, assert_prints, assert_refuses_as, texts};
 
 #[test]
@@ -121,4 +123,59 @@ fn part_of_a_side_is_never_judged() {
     ];
     Site::saying(&formulas.map(|formula| format!("${formula}$")).join("\n\n")).built();
     assert_refuses_as("false-statement", r"$P(X=2) - 3 = 4 - 3 = 2$ ⇒ is 1, not 2");
+}
+
+#[test]
+fn text_in_any_command_stays_text() {
+    let commands = "operatorname operatorname* text textbf textit textrm textsf texttt emph mbox fbox url mathrm \
+        mathbf mathit mathsf mathtt mathcal mathbb mathfrak boldsymbol mathop boxed tag tag* label";
+    let mut page = String::from("\\DeclareMathOperator{\\malo}{<b>}\n\n$\\malo x$\n\n");
+    for command in commands.split_whitespace() {
+        for text in ["<b>", "</mo></math><b>", r"\&b\&"] {
+            let name = if command == "label" { format!("{text}{}", text.len()) } else { text.into() };
+            page += &format!("$$x \\{command}{{{name}}}$$\n\n");
+        }
+    }
+    page += r"$\operatorname{\lt b\gt}$";
+    let settings = "base_url = 'https://example.org/'\nfeed = true\ndownloads.epub = true";
+    let site = Site::empty()
+        .with(
+            "content/a.md",
+            format!("---\ndate: 2026-01-01\ndescription: $\\operatorname{{<b>}}$\n---\n{page}"),
+        )
+        .with("content/site.toml", settings)
+        .built();
+    assert_eq!(texts(&site.page(), "b"), [""; 0]);
+    assert_eq!(texts(&site.page(), ".prose math")[0], "<b>x");
+    let mut files = site.output();
+    let mut book =
+        zip::ZipArchive::new(std::io::Cursor::new(files.remove(Path::new("descargas/libro.epub")).unwrap()))
+            .unwrap();
+    let mut published =
+        Vec::from_iter(files.into_values().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
+    for index in 0..book.len() {
+        published.extend(std::io::read_to_string(book.by_index(index).unwrap()).ok());
+    }
+    published.retain(|text| text.starts_with('<'));
+    let unescaped = |text: &String| text.contains("<b>") || text.contains("&b&");
+    assert!(published.len() > 5 && !published.iter().any(unescaped));
+}
+
+#[test]
+fn a_label_reads_latex_as_prose_does() {
+    let labels = [
+        (r"$\binom{n}{k}$", "(n sobre k)"),
+        (r"$\senh x + \mcm(a, b)$", "senh x + mcm(a, b)"),
+        (r"$\sen x$", "sen x"),
+        (r"\(x \in \R\)", "x ∈ ℝ"),
+        (r"$\frac{1}{2x}$", "1/(2x)"),
+        (r"$0{,}5\,\bar x$", "0,5 x\u{305}"),
+    ];
+    let mut page = String::new();
+    for (index, (label, _)) in labels.iter().enumerate() {
+        let label = label.replace('\\', "\\\\");
+        page += &format!("::: {{#fig-{index}}}\n{{{{ grid(cells=[[\"{label}\"]]) }}}}\n\nPie\n:::\n\n");
+    }
+    let site = Site::saying(&page).with("content/site.toml", "[math.macros]\nR = '\\mathbb{R}'").built();
+    assert_eq!(texts(&site.page(), "figure svg text"), labels.map(|label| label.1));
 }

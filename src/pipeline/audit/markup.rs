@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::diagnostic::{Code, Faults, Place, Source};
-use crate::document::{self, Context, Macros, TextKind};
+use crate::document::{self, Context, TextKind};
+use crate::formula::macros::Macros;
 use crate::marks::Registry;
 use crate::marks::edited::Traced;
 use crate::marks::position::{Span, mark};

@@ -14,8 +14,8 @@ use crate::check::equation::statement::{Moduli, Statement, Tally, Terms, Verdict
 use crate::check::passage::{Passage, Role, readable};
 use crate::check::reader;
 use crate::diagnostic::{Code, Fault, Place, Source};
-use crate::document::Macros;
 use crate::facts::phrase::Notation;
+use crate::formula::macros::Macros;
 use crate::maths::exact::Rational;
 use crate::maths::numerals::Dialect;
 
@@ -81,7 +81,7 @@ impl Audit {
     }
 
     fn read_parts(&mut self, source: &Arc<Source>, markup: Markup, terms: &Terms) {
-        let mut macros = Arc::new(Macros::standard());
+        let mut macros = Arc::new(Macros::default());
         for part in parts::of(&source.text) {
             let Some(page) = markup::to_html(source, part.clone(), markup, &mut macros) else {
                 self.read_plain(source, part, terms);

@@ -150,7 +150,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let values = input::numbers(given, "values", MAX_BARS)?;
     let written = given.list("labels")?;
     let labels: Vec<Phrase> = match given.get("labels") {
-        Some(_) => written.iter().map(input::label).collect::<Result<_, _>>()?,
+        Some(_) => written.iter().map(|label| input::label(given, label)).collect::<Result<_, _>>()?,
         None => (0..values.len()).map(|index| tick(whole(index), 0)).collect(),
     };
     input::same_length(("values", values.len()), ("labels", labels.len()))?;

@@ -36,11 +36,14 @@ impl Graph {
         } else if self.names.len() == MAX_NODES {
             return Err(Refusal::argument(format!("a graph has at most {MAX_NODES} nodes")));
         }
-        self.labels.push(input::label(match given.get("labels") {
-            Some(Argument::Group(labels)) => labels.get(&name).unwrap_or(written),
-            Some(_) => return Err(Refusal::argument("`labels` is written {\"node\": \"label\"}")),
-            None => written,
-        })?);
+        self.labels.push(input::label(
+            given,
+            match given.get("labels") {
+                Some(Argument::Group(labels)) => labels.get(&name).unwrap_or(written),
+                Some(_) => return Err(Refusal::argument("`labels` is written {\"node\": \"label\"}")),
+                None => written,
+            },
+        )?);
         self.names.push(name);
         Ok(self.names.len() - 1)
     }
@@ -62,7 +65,9 @@ impl Graph {
             };
             let ends = (graph.node(from, given)?, graph.node(to, given)?);
             graph.edges.push(ends);
-            graph.edge_labels.push(parts.get(2).map_or(Ok(Phrase::default()), input::label)?);
+            graph
+                .edge_labels
+                .push(parts.get(2).map_or(Ok(Phrase::default()), |label| input::label(given, label))?);
         }
         Ok(graph)
     }

@@ -187,7 +187,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
         (grid.places("path", given.list("path")?)?, grid.places("marks", given.list("marks")?)?);
     let labels = grid
         .filled()
-        .map(|(cell, value)| Ok((cell, input::label(value)?)))
+        .map(|(cell, value)| Ok((cell, input::label(given, value)?)))
         .collect::<Result<Vec<_>, Refusal>>()?;
     let (tiles, needed) =
         (grid.tiles(given)?, text::widest(labels.iter().map(|label| &label.1), TEXT_SIZE) + 5.0);

@@ -4,7 +4,7 @@ use crate::diagnostic::Refusal;
 use crate::facts::Fact;
 use crate::facts::phrase::{Markup, Notation, Phrase};
 use crate::facts::printed::{NumberFormat, Printed};
-use crate::figures::formula;
+use crate::figures::label;
 use crate::maths::exact::{self, Rational};
 use crate::maths::numerals;
 use crate::spanish::digits::Style;
@@ -152,17 +152,13 @@ fn with_chosen_numbers(text: &str) -> Phrase {
     Phrase(parts)
 }
 
-pub fn words(text: &Phrase) -> Result<Phrase, Refusal> {
-    formula::set(text, with_chosen_numbers)
-}
-
 /// A number, or a text that may hold formulas and facts.
-pub fn label(argument: &Argument) -> Result<Phrase, Refusal> {
+pub fn label(given: &Arguments, argument: &Argument) -> Result<Phrase, Refusal> {
     match argument {
         Argument::Text(text) if text.for_machine().chars().count() > MAX_LABEL_LETTERS => {
             Err(Refusal::argument(format!("a label has at most {MAX_LABEL_LETTERS} letters")))
         }
-        Argument::Text(text) => words(text),
+        Argument::Text(text) => label::set(text, &given.typesetter, with_chosen_numbers),
         Argument::Nothing => Ok(Phrase::default()),
         Argument::Flag(holds) => Ok(if *holds { "sí" } else { "no" }.into()),
         Argument::Fact(printed) if printed.fact.is_flag => Ok(printed.clone().into()),
@@ -173,14 +169,14 @@ pub fn label(argument: &Argument) -> Result<Phrase, Refusal> {
 pub fn optional_label(given: &Arguments, name: &str) -> Result<Phrase, Refusal> {
     given
         .get(name)
-        .map_or(Ok(Phrase::default()), label)
+        .map_or(Ok(Phrase::default()), |argument| label(given, argument))
         .map_err(|refusal| refusal.about(&format!("`{name}`")))
 }
 
 /// The author's own `alt`, if there is one.
 pub fn alt(given: &Arguments, drawn: Phrase) -> Result<Phrase, Refusal> {
     match given.get("alt") {
-        Some(Argument::Text(text)) => formula::set(text, |prose| prose.into()),
+        Some(Argument::Text(text)) => label::set(text, &given.typesetter, |prose| prose.into()),
         Some(_) => Err(Refusal::argument("`alt` is a text")),
         None => Ok(drawn),
     }

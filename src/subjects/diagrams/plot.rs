@@ -49,8 +49,10 @@ fn marks(given: &Arguments) -> Result<Vec<MarkedPoint<'_>>, Refusal> {
             }
         };
         let (x, y) = (Datum::of(x, || "a mark's x".into())?, Datum::of(y, || "a mark's y".into())?);
-        let label =
-            label.map_or_else(|| Ok(phrase!["(", x.phrase(), "; ", y.phrase(), ")"]), input::label)?;
+        let label = label.map_or_else(
+            || Ok(phrase!["(", x.phrase(), "; ", y.phrase(), ")"]),
+            |label| input::label(given, label),
+        )?;
         marks.push(MarkedPoint { x, y, label });
     }
     Ok(marks)

@@ -50,8 +50,8 @@ pub fn apply(call: &Call) -> Outcome {
         .expect("`compile` lets only known functions through");
     call.accept_only(function.parameters)?;
     call.rendering.spend(COST);
-    let arguments =
-        Arguments(call.arguments().map(|(name, value)| (name.to_owned(), argument(call, value))).collect());
+    let named = call.arguments().map(|(name, value)| (name.to_owned(), argument(call, value))).collect();
+    let arguments = Arguments { named, typesetter: resources.typesetter.clone() };
     let output =
         (function.run)(&resources.library, &arguments).map_err(|refusal| refusal.about(function.name))?;
     Ok(publish(call, output))
@@ -68,9 +68,12 @@ fn argument(call: &Call, value: &Value) -> Argument {
         Meaning::Typed(literal) => Argument::Typed(literal.value),
         Meaning::Text(text) => Argument::Text(call.inserts().phrase(&position::unmarked(text))),
         Meaning::List(items) => Argument::List(items.iter().map(|item| argument(call, item)).collect()),
-        Meaning::Group(members) => Argument::Group(Arguments(
-            members.iter().map(|(key, member)| (value::key_spelling(key), argument(call, member))).collect(),
-        )),
+        Meaning::Group(members) => {
+            let named =
+                members.iter().map(|(key, member)| (value::key_spelling(key), argument(call, member)));
+            let typesetter = call.rendering.resources.typesetter.clone();
+            Argument::Group(Arguments { named: named.collect(), typesetter })
+        }
     }
 }
 

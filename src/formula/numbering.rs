@@ -4,7 +4,7 @@ use super::rewrite;
 use super::tokens::{Stream, Token, bad, split, trimmed};
 use crate::diagnostic::Refusal;
 
-/// Unless they have a star, these number each of their rows.
+/// Unless they have a star, these environments number each of their rows.
 const BY_ROW: [&str; 5] = ["align", "alignat", "flalign", "eqnarray", "gather"];
 const AS_ONE: [&str; 2] = ["equation", "multline"];
 

@@ -23,7 +23,7 @@ const SIZES: [&str; 11] = [
 ];
 const SIZE_CLASSES: [&str; 11] =
     ["tiny", "tiny", "small", "small", "small", "normal", "large", "large", "huge", "huge", "huge"];
-/// They act on all that follows, and the converter does not stop them at the end of a cell.
+/// These commands act on all that follows, and the converter does not stop them at the end of a cell.
 const SWITCHES: [&str; 19] = [
     "\\color",
     "\\displaystyle",
@@ -105,7 +105,7 @@ fn table<R: AsRef<[Token]>>(name: &str, columns: &str, rows: &[R]) -> Result<Str
     Ok(format!("\\begin{{{name}}}{columns}{}\\end{{{name}}}", lines.join("\\\\ ")))
 }
 
-/// What stands where one line is expected may have several.
+/// Rewrites a group, which becomes a table if it has rows or columns.
 pub fn stacked(tokens: &[Token]) -> Result<String, Refusal> {
     let rows = rows(tokens);
     match (rows.as_slice(), split(tokens, "&").len()) {
@@ -115,7 +115,7 @@ pub fn stacked(tokens: &[Token]) -> Result<String, Refusal> {
     }
 }
 
-/// The converter has no cells that span columns, nor rules under a part of a row.
+/// Rewrites a cell. The converter has no cells that span columns, nor rules under a part of a row.
 pub fn cell(tokens: &[Token]) -> Result<String, Refusal> {
     let (mut stream, mut latex) = (Stream::new(tokens), String::new());
     loop {
@@ -141,7 +141,7 @@ pub fn cell(tokens: &[Token]) -> Result<String, Refusal> {
     if content.contains(['\\', '^', '_']) {
         convert(&content, false)?;
     }
-    // And if a prime or a script finds the edge of the cell for its base.
+    // It also panics if a prime or a script finds the edge of the cell for its base.
     if content.trim_start().starts_with(['\'', '^', '_', '′']) {
         latex += "{}";
     }
@@ -243,7 +243,7 @@ fn environment(name: &str, body: &[Token]) -> Result<String, Refusal> {
     }
 }
 
-/// A symbol such as `\cdot`, which MathJax lets into a text. Accents and letters have short names.
+/// Whether a token is a symbol such as `\cdot`, which MathJax lets into a text. Accents and letters have short names.
 fn is_mathematical(token: &str) -> bool {
     is_named_command(token)
         && token.len() > "\\ss".len()
@@ -286,6 +286,19 @@ fn text(command: &str, tokens: &[Token]) -> Result<String, Refusal> {
     Ok(format!("{{{latex}{}}}", if words.is_empty() { String::new() } else { text(command, &words)? }))
 }
 
+/// The converter does not escape an operator's name, so one that would be markup is set as a text, which it does escape.
+fn operator_name(command: &str, name: &[Token]) -> Result<String, Refusal> {
+    let latex = format!("{command}{{{}}}", stacked(name)?);
+    if name.iter().all(|token| token.chars().all(char::is_alphabetic)) {
+        return Ok(latex);
+    }
+    let tags_of_a_plain_name = "<math><mo></mo></math>".matches(['<', '>']).count();
+    if convert(&latex, false)?.matches(['<', '>', '&']).count() == tags_of_a_plain_name {
+        return Ok(latex);
+    }
+    Ok(format!("\\mathop{{{}}}", text("\\text", name)?))
+}
+
 fn class(stream: &mut Stream) -> Result<String, Refusal> {
     let class = stream.word("\\withclass")?;
     let is_name = !class.is_empty() && class.chars().all(|c| c.is_ascii_lowercase());
@@ -326,8 +339,12 @@ pub fn formula(tokens: &[Token]) -> Result<String, Refusal> {
                     latex += &format!(" {} ", stream.word(&token)?);
                 }
             }
-            // After an operator that has limits already.
+            // The converter refuses `\limits` after an operator that has limits already.
             "\\limits" if latex.contains("\\operatorname") && latex.ends_with('}') => {}
+            "\\operatorname" | "\\operatornamewithlimits" => {
+                let command = if stream.eat("*") { "\\operatorname*" } else { &token };
+                latex += &operator_name(command, &stream.argument(command)?)?;
+            }
             _ if TEXTS.contains(&token.as_str()) => latex += &text(&token, &stream.argument(&token)?)?,
             _ if let Some(size) = SIZES.iter().position(|size| *size == token) => {
                 let rest: Vec<Token> =

@@ -10,7 +10,7 @@ use crate::diagnostic::Refusal;
 use crate::text::reserved::{CARRIER, PLACEHOLDER_PATTERN};
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
-    // For `\widetilde` and its kin.
+    // Without this option it refuses `\widetilde` and other wide accents.
     let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     LatexToMathML::new(config).expect("it has no macros that could be invalid")
 });

@@ -13,19 +13,19 @@ const MAX_TOKENS: usize = 50_000;
 #[derive(Default)]
 struct Macro {
     parameters: usize,
-    /// With one, the first parameter is optional.
+    /// A macro with a default value takes its first parameter in square brackets, or not at all.
     default: Option<Vec<Token>>,
     body: Vec<Token>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Macros {
     defined: FxHashMap<Token, Arc<Macro>>,
     outer: Option<Arc<Macros>>,
 }
 
 static PRELUDE: LazyLock<Arc<Macros>> = LazyLock::new(|| {
-    let mut macros = Macros::default();
+    let mut macros = Macros { defined: FxHashMap::default(), outer: None };
     macros.expand(&tokenize(include_str!("prelude.tex"))).expect("the prelude is valid");
     Arc::new(macros)
 });
@@ -71,18 +71,20 @@ impl Macro {
     }
 }
 
-impl Macros {
-    /// With none but those that every formula has.
-    pub fn standard() -> Macros {
+/// Every formula has the macros of the prelude.
+impl Default for Macros {
+    fn default() -> Macros {
         Macros::inside(&PRELUDE)
     }
+}
 
-    /// Those of a page, which start as its site's.
+impl Macros {
+    /// Starts a scope, such as a page, that sees the outer macros and adds its own.
     pub fn inside(outer: &Arc<Macros>) -> Macros {
         Macros { defined: FxHashMap::default(), outer: Some(outer.clone()) }
     }
 
-    /// A macro of the settings, which has as many parameters as its body uses.
+    /// Defines a macro of the settings, which has as many parameters as its body uses.
     pub fn set(&mut self, name: &str, body: &str) -> Result<(), Refusal> {
         let (name, body) = (format!("\\{}", name.trim_start_matches('\\')), tokenize(body));
         if !is_named_command(&name) || tokenize(&name).len() > 1 {

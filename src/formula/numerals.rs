@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::tokens::{Token, is_digit};
-use crate::marks::insert::{Insert, Inserts};
 use crate::text::reserved::CARRIER;
 
 const SPACES: [&str; 9] = [" ", "\\,", "\\;", "\\:", "\\!", "\\ ", "~", "\\quad", "\\qquad"];
 const OPERATORS: [&str; 9] = ["+", "-", "*", "/", "\\cdot", "\\times", "\\div", "\\pm", "\\mp"];
 const DOTS: [&str; 3] = ["\\dots", "\\ldots", "\\cdots"];
 const STYLES: [&str; 5] = ["\\mathbf", "\\mathrm", "\\mathit", "\\boldsymbol", "\\bm"];
-/// Their one argument cannot be a list.
+/// The one argument of these functions cannot be a list.
 const FUNCTIONS: [&str; 11] =
     ["\\ln", "\\log", "\\exp", "\\sin", "\\cos", "\\tan", "\\arctan", "\\Phi", "sen}", "tg}", "senh}"];
-/// They take a lone digit as an argument.
-const TAKERS: [&str; 5] = ["^", "_", "\\frac", "\\tfrac", "\\dfrac"];
+/// These commands take a lone digit as an argument, as in `x^2,5`.
+const DIGIT_TAKERS: [&str; 5] = ["^", "_", "\\frac", "\\tfrac", "\\dfrac"];
 
 fn is_ignorable(token: &str) -> bool {
     SPACES.contains(&token) || token == "\\left" || token == "\\right"
@@ -37,38 +36,49 @@ fn is_operand(token: &str) -> bool {
     })
 }
 
+/// A number that a template printed, which stands in a formula as a placeholder.
+pub struct PrintedNumber {
+    pub is_negative: bool,
+    pub is_fraction: bool,
+    /// A typed number goes back to being digits. A fact has none here, and keeps its placeholder.
+    pub digits: Option<String>,
+}
+
+/// Tells which number a token stands for, if it stands for one.
+pub type NumberAt<'a> = &'a dyn Fn(&str) -> Option<PrintedNumber>;
+
 /// Whether a printed number would bind to what is around it: −3² is not (−3)², nor 2/3² (2/3)², nor a−3 a(−3).
-fn needs_brackets(insert: &Insert, before: &[Token], after: &[Token]) -> bool {
+fn needs_brackets(number: &PrintedNumber, before: &[Token], after: &[Token]) -> bool {
     let ((last, earlier), (next, later)) = (last_shown(before), first_shown(after));
     if (last, next) == ("{", "}") {
         // Braces that are no command's argument, or only a style's, hide nothing from a reader.
         let (owner, outside) = last_shown(earlier);
         if STYLES.contains(&owner) {
-            return needs_brackets(insert, outside, later);
+            return needs_brackets(number, outside, later);
         }
         let is_argument =
             ["^", "_", "}", "]"].contains(&owner) || (owner.starts_with('\\') && !OPERATORS.contains(&owner));
-        return !is_argument && needs_brackets(insert, earlier, later);
+        return !is_argument && needs_brackets(number, earlier, later);
     }
     let is_bound = ["^", "!"].contains(&next) || ["/", "\\div"].contains(&last);
     let is_factor = is_operand(last) && !before.last().is_some_and(|space| space.contains("quad"));
-    (insert.is_fraction() && is_bound)
-        || (insert.is_negative() && (is_bound || is_factor || OPERATORS.contains(&last)))
+    (number.is_fraction && is_bound)
+        || (number.is_negative && (is_bound || is_factor || OPERATORS.contains(&last)))
 }
 
 /// Brackets the printed numbers that need it, and turns the typed ones back into digits.
-pub fn with_brackets(tokens: &[Token], inserts: &Inserts) -> Vec<Token> {
+pub fn with_brackets(tokens: &[Token], number_at: NumberAt) -> Vec<Token> {
     let mut out = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
-        let Some(insert) = inserts.sole(token) else {
+        let Some(printed) = number_at(token) else {
             out.push(token.clone());
             continue;
         };
-        let number = match &*insert {
-            Insert::Typed(literal) => literal.shown().chars().map(String::from).collect(),
-            _ => vec![token.clone()],
+        let number = match &printed.digits {
+            Some(digits) => digits.chars().map(String::from).collect(),
+            None => vec![token.clone()],
         };
-        if needs_brackets(&insert, &tokens[..at], &tokens[at + 1..]) {
+        if needs_brackets(&printed, &tokens[..at], &tokens[at + 1..]) {
             out.extend([vec!["(".into()], number, vec![")".into()]].concat());
         } else {
             out.extend(number);
@@ -77,10 +87,10 @@ pub fn with_brackets(tokens: &[Token], inserts: &Inserts) -> Vec<Token> {
     out
 }
 
-/// Digits with the signs between them.
+/// A run of digits, with the commas, points and thin spaces between them.
 struct Run {
     range: Range<usize>,
-    /// With `;` for a comma that is not in braces.
+    /// Its text has `;` for each comma that is not in braces, and so may part a list.
     text: String,
 }
 
@@ -90,7 +100,7 @@ fn runs(tokens: &[Token]) -> Vec<Run> {
     while at < tokens.len() {
         let (start, length) = (at, digits(at));
         at += length.max(1);
-        if length == 0 || TAKERS.contains(&last_shown(&tokens[..start]).0) {
+        if length == 0 || DIGIT_TAKERS.contains(&last_shown(&tokens[..start]).0) {
             continue;
         }
         let mut text = tokens[start..at].concat();

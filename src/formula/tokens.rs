@@ -13,7 +13,7 @@ pub fn bad(message: impl std::fmt::Display) -> Refusal {
     Refusal::new(Code::Latex, format!("bad LaTeX: {message}"))
 }
 
-/// Drops the comments.
+/// Cuts LaTeX into tokens, and drops its comments.
 pub fn tokenize(latex: &str) -> Vec<Token> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(&format!(r"(?s)%[^\n]*\s*|\\[a-zA-Z]+\s*|\\.|[ \t\n]+|{PLACEHOLDER_PATTERN}|.")).unwrap()
@@ -39,7 +39,7 @@ pub fn is_digit(token: &str) -> bool {
     matches!(token.as_bytes(), [b'0'..=b'9'])
 }
 
-/// Tokens as LaTeX again.
+/// Writes tokens as LaTeX again.
 pub fn spell(tokens: &[Token]) -> String {
     let mut latex = String::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -128,7 +128,7 @@ impl Stream {
         Err(bad(format!("a `{closer}` is missing")))
     }
 
-    /// A group without its braces, or one token.
+    /// Takes the next argument of the command `of`: a group without its braces, or one token.
     pub fn argument(&mut self, of: &str) -> Result<Vec<Token>, Refusal> {
         while self.eat(" ") {}
         match self.take() {
@@ -138,7 +138,7 @@ impl Stream {
         }
     }
 
-    /// An argument that is a name.
+    /// Takes an argument that is a name.
     pub fn word(&mut self, of: &str) -> Result<String, Refusal> {
         Ok(self.argument(of)?.concat().trim().into())
     }
@@ -147,7 +147,7 @@ impl Stream {
         self.eat("[").then(|| self.until("]")).transpose()
     }
 
-    /// After `\begin{name}`: its body. It takes the `\end{name}` too.
+    /// Takes the body that follows `\begin{name}`, and its `\end{name}`.
     pub fn environment(&mut self, name: &str) -> Result<Vec<Token>, Refusal> {
         let (mut body, mut depth) = (Vec::new(), 0);
         while let Some(token) = self.take() {
