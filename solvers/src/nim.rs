@@ -14,7 +14,7 @@ pub enum Play {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// Counted from zero.
+    /// The heap's index, counted from zero.
     pub heap: usize,
     pub take: u64,
 }
@@ -111,7 +111,7 @@ impl Search {
     }
 }
 
-/// Every position of so many rows with at most so many matches in each.
+/// Lists every position of `rows` rows with at most `most` matches in each.
 pub fn positions(rows: u32, most: u64) -> impl Iterator<Item = Vec<u64>> {
     let base = most + 1;
     (0..base.pow(rows)).map(move |code| (0..rows).map(|row| code / base.pow(row) % base).collect())

@@ -23,7 +23,7 @@ pub const ATOMS: [(char, Vector); 9] = [
 #[derive(Debug, PartialEq, Eq)]
 pub struct BetzaError {
     pub text: String,
-    /// Counted in characters, from zero.
+    /// The position of the error, in characters from zero.
     pub at: usize,
     pub message: String,
 }
@@ -79,7 +79,8 @@ impl Octant {
         }
     }
 
-    /// A single letter arrives doubled. In a pair, the second letter names the long side.
+    /// Whether a pair of direction letters selects this octant. A single letter is passed twice; in a true
+    /// pair, the second letter names the long side of the leap.
     fn is_selected_by(self, (first, second): (char, char)) -> bool {
         match (first, second) {
             ('f' | 'b' | 'r' | 'l', 'h') => self.faces(first),
@@ -96,7 +97,7 @@ fn forms_pair(first: char, second: char) -> bool {
     first == second || (vertical(first) && horizontal(second)) || (horizontal(first) && vertical(second))
 }
 
-/// The small letters before an atom.
+/// The lowercase letters before an atom.
 #[derive(Default)]
 struct Modifiers {
     directions: Vec<(usize, (char, char))>,

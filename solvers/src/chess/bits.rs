@@ -59,7 +59,8 @@ macro_rules! implement_bits {
 implement_bits!(u64);
 implement_bits!(u128);
 
-/// One set for each square of the white king, side by side, so that operations compile to vector instructions.
+/// One set for each square of the white king, side by side, so that operations compile to vector
+/// instructions.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Lanes<B, const N: usize>(pub [B; N]);

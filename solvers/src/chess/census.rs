@@ -79,8 +79,8 @@ fn examine(description: Description) -> Entry {
 
 /// Solves every piece on all cores, calling `progress` after each.
 pub fn run(progress: &(dyn Fn() + Sync)) -> Vec<Entry> {
-    // Threads of its own: a page waits for the census on a thread of the shared pool, and would deadlock
-    // if that thread picked up a second page that needs it too.
+    // The census starts its own threads. A page waits for it on a thread of the shared pool, and would
+    // deadlock if that thread picked up a second page that needs it too.
     let entries: Vec<OnceLock<Entry>> = vec![OnceLock::new(); PIECES];
     let next = AtomicUsize::new(0);
     std::thread::scope(|scope| {

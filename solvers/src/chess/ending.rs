@@ -14,14 +14,14 @@ use super::reach::{OrbitReach, Reach};
 use super::symmetry::Vector;
 use super::table::Table;
 
-/// Counts over the whole board.
+/// The totals of a solved ending, counted over the whole board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ending {
     /// Legal positions with White to move.
     pub legal: u32,
-    /// Those won by a mate in 1, 2, … moves.
+    /// How many legal positions are won by a mate in 1, 2, … moves.
     pub histogram: Vec<u32>,
-    /// Positions with Black to move.
+    /// Checkmates, like stalemates, are counted with Black to move.
     pub mates: u32,
     pub stalemates: u32,
 }
@@ -41,7 +41,7 @@ pub fn solve(orbits: &[(Vector, u8)], board: Board) -> Ending {
     dispatch(orbits, board, None)
 }
 
-/// Solves it and keeps the distance to mate of every position.
+/// Solves the ending and keeps the distance to mate of every position.
 pub fn solve_with_table(orbits: &[(Vector, u8)], board: Board) -> (Ending, Table) {
     let mut table = Table::new(Piece::from_orbits(orbits.iter().copied()), board);
     (dispatch(orbits, board, Some(&mut table)), table)
@@ -50,7 +50,8 @@ pub fn solve_with_table(orbits: &[(Vector, u8)], board: Board) -> (Ending, Table
 /// What all the pieces on one board share.
 struct Shared<B, const N: usize> {
     kings: Kings<B, N>,
-    /// By an orbit's two coordinates and its range, each cut down to the board's side.
+    /// Caches each orbit's moves, indexed by its two coordinates and its range, each capped at
+    /// the board's side.
     orbits: Vec<OnceLock<Vec<OrbitReach<B, N>>>>,
 }
 
@@ -85,7 +86,7 @@ fn dispatch(orbits: &[(Vector, u8)], board: Board, table: Option<&mut Table>) ->
     }
 }
 
-/// How many positions of the whole board some sets stand for.
+/// Counts the positions of the whole board that `sets` stands for, given the symmetries.
 #[inline(always)]
 fn count<B: Bits, const N: usize>(kings: &Kings<B, N>, sets: Lanes<B, N>) -> u32 {
     sets.0.iter().zip(kings.weights).map(|(set, weight)| set.count() * weight).sum()
@@ -100,11 +101,11 @@ fn analyse<B: Bits, const N: usize>(
     let area = kings.board.area();
     let reach = Reach::union(orbits, area);
     let mut ending = Ending::default();
-    // White to move, legal and not yet known to be won.
+    // `open` holds the legal positions with White to move that are not yet known to be won.
     let mut open = vec![Lanes::EMPTY; area];
-    // The piece's square, where the black king may take it.
+    // `hanging` holds the piece's square, in the lanes where the black king may take it.
     let mut hanging = open.clone();
-    // Black to move and not stalemate.
+    // `losable` holds the positions with Black to move that are not stalemate.
     let mut losable = open.clone();
     for at in 0..area {
         let attacks = reach.attacks(at);

@@ -41,7 +41,7 @@ pub fn closure(pieces: &[Blend]) -> BTreeSet<Blend> {
     closed
 }
 
-/// Every blend that moves at all: with steps, or with slides and the leap alone.
+/// Lists every blend that moves at all. Blends with single steps are included only if `with_steps` is set.
 pub fn blends(with_steps: bool) -> Vec<Blend> {
     let levels: &[u8] = if with_steps { &[0, 1, 2] } else { &[0, 2] };
     let mut all = Vec::new();

@@ -12,7 +12,7 @@ pub mod lattice;
 pub mod lemma;
 pub mod mobility;
 pub mod piece;
-// Its `main` runs only when the file is compiled alone.
+// The `main` of `plain.rs` runs only when that file is compiled alone.
 #[allow(dead_code)]
 pub mod plain;
 mod reach;
@@ -22,5 +22,5 @@ pub mod table;
 #[cfg(test)]
 mod tests;
 
-/// The site publishes it, for a reader to run.
+/// The source of the plain solver, which the site publishes for a reader to run.
 pub const PLAIN_SOURCE: &str = include_str!("plain.rs");

@@ -1,6 +1,6 @@
 //! Where a rider goes from each square, for every place of the white king at once.
 //!
-//! The black king never blocks it: with White to move, he would be in check.
+//! The black king never blocks the rider: with White to move, he would be in check.
 
 use super::bits::{Bits, Lanes};
 use super::kings::Kings;
@@ -12,7 +12,7 @@ type Blockable<B, const N: usize> = (usize, Lanes<B, N>);
 
 /// The moves of one orbit from one square.
 pub struct OrbitReach<B, const N: usize> {
-    /// The squares that it reaches wherever the white king stands.
+    /// The squares that the orbit reaches wherever the white king stands.
     free: B,
     blockable: Vec<Blockable<B, N>>,
 }

@@ -34,7 +34,7 @@ impl Vector {
             .filter(|&vector| vector != Vector::ZERO)
     }
 
-    /// In king's steps.
+    /// The length is measured in king's steps.
     pub fn length(self) -> i32 {
         self.x.abs().max(self.y.abs())
     }

@@ -15,7 +15,8 @@ pub struct Table {
     piece: Piece,
     board: Board,
     homes: Vec<Square>,
-    /// By the white king's home, the piece's square and the black king's. Zero is no win.
+    /// The distance to mate, indexed by the white king's home, the piece's square and the black king's. Zero
+    /// means that White does not win.
     moves_to_mate: Vec<u8>,
 }
 
@@ -39,7 +40,7 @@ impl Table {
         (&self.homes, &self.moves_to_mate)
     }
 
-    /// With White to move.
+    /// How many moves White needs to mate with White to move, or `None` if there is no win.
     pub fn mate_in(&self, position: Position) -> Option<u8> {
         let (lane, symmetry) = fold(self.board, &self.homes, position.king);
         let index = |square| self.board.index(self.board.image(symmetry, square));

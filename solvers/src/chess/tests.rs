@@ -21,7 +21,7 @@ fn solve_plainly(orbits: &[(Vector, u8)], side: i32) -> Ending {
     Ending { legal, histogram: wins_by_length, mates, stalemates }
 }
 
-/// From H. G. Muller's fairygen; the counts of mates come from a separate solver written in C.
+/// The figures come from H. G. Muller's fairygen, and the counts of mates from a separate solver in C.
 #[test]
 fn endings_match_fairygen() {
     let expected = [
@@ -68,7 +68,7 @@ fn histograms_match_the_gaviota_tables() {
     );
 }
 
-/// OEIS A225551 to A225555, by V. Kotesovec.
+/// The lengths come from OEIS A225551 to A225555, by V. Kotesovec.
 #[test]
 fn longest_mates_match_oeis_on_every_board() {
     let expected = [
@@ -120,7 +120,8 @@ fn the_census_agrees_with_the_plain_solver_on_a_sample_and_the_extremes() {
     }
 }
 
-/// From Fairy-Stockfish, through pyffish 0.0.90: a white piece on d4 among two sets of blockers.
+/// The moves come from Fairy-Stockfish, through pyffish 0.0.90, for a white piece on d4 among two
+/// sets of blockers.
 #[test]
 fn moves_match_fairy_stockfish() {
     let expected = [

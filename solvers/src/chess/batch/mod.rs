@@ -1,7 +1,7 @@
 //! The endings of many pieces at once, as a second opinion on the census.
 //!
-//! It visits one position at a time, and a word holds one bit for each piece. `ending` does the opposite, with a
-//! bit for each square, and the two share no code.
+//! This solver visits one position at a time, and a word holds one bit for each piece. `ending` does the
+//! opposite, with a bit for each square, and the two share no code.
 
 mod pieces;
 
@@ -22,7 +22,7 @@ pub struct Outcome {
     pub legal: u32,
     pub wins: u32,
     pub mates: u32,
-    /// Zero for a piece that never wins.
+    /// The length of the longest mate, or zero for a piece that never wins.
     pub longest_mate: usize,
 }
 
@@ -48,7 +48,7 @@ fn fold(king: usize, square: usize) -> usize {
     (if is_above_diagonal { x * SIDE + y } else { y * SIDE + x }) as usize
 }
 
-/// For each square, where some of the pieces go from it, and which ones. They stop before the blocker.
+/// For each pair of squares, finds the pieces that go from one to the other. Moves stop before `blocker`.
 fn moves(pieces: &[Vec<Step>], blocker: Option<usize>) -> Table {
     let mut users = std::collections::BTreeMap::<Step, Pieces>::new();
     for (index, steps) in pieces.iter().enumerate() {
@@ -85,15 +85,15 @@ fn empty_table() -> Table {
 /// All the positions with the white king on one square of the triangle.
 struct Home {
     king: usize,
-    /// How many squares of the board it stands for.
+    /// How many squares of the board are equivalent to `king` by symmetry.
     weight: u32,
     /// The black king's legal squares, each with those that he may step to.
     black: Vec<(usize, Vec<usize>)>,
-    /// For each square, those from which some of the pieces reach it.
+    /// For each square, the squares from which it is reached, each with the pieces that make that move.
     arrivals: Vec<Vec<(usize, Pieces)>>,
-    /// White to move, legal, and not yet won.
+    /// The legal positions with White to move that are not yet won.
     open: Table,
-    /// Black to move, and neither stalemate nor lost yet.
+    /// The positions with Black to move that are neither stalemate nor lost yet.
     alive: Table,
 }
 
@@ -121,7 +121,7 @@ impl Home {
         }
         for (black, steps) in &home.black {
             let can_move = home.escapes(steps);
-            // Where he can take the piece he is never lost.
+            // A position in which the black king can take the piece is never lost.
             for piece in (0..AREA).filter(|piece| *piece != king && piece != black && !steps.contains(piece))
             {
                 home.alive[*black][piece] = can_move[piece] | moves[piece][*black];
@@ -155,7 +155,7 @@ impl Home {
     }
 
     /// Closes the positions from which White reaches a lost one, and returns the pieces that had any.
-    /// `lost` is by the white king's square.
+    /// `lost` is indexed by the white king's square.
     #[inline(always)]
     fn win(&mut self, lost: &[Table], folds: &[[usize; AREA]]) -> Pieces {
         let king_steps: Vec<usize> =

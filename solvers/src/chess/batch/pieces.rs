@@ -71,7 +71,7 @@ impl BitOrAssign for Pieces {
 pub struct Tally([Pieces; 20]);
 
 impl Tally {
-    /// `weight` is a power of two.
+    /// Adds `weight`, which must be a power of two, to the count of each of `pieces`.
     pub fn add(&mut self, pieces: Pieces, weight: u32) {
         let (mut carry, mut digit) = (pieces, weight.ilog2() as usize);
         while !carry.is_empty() {
