@@ -6,7 +6,7 @@ use crate::facts::printed::Printed;
 use crate::formula::Typesetter;
 use crate::maths::exact::{self, Rational};
 
-/// A fact arrives with its origin, also inside a text.
+/// One argument's value. A fact keeps its origin, even inside a text.
 pub enum Argument {
     Nothing,
     Flag(bool),
@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 impl Argument {
-    /// A number or a text, for a solver to parse.
+    /// Writes a number, a flag or a text as a plain string, for a solver to parse.
     pub fn spelling(&self) -> Result<String, Refusal> {
         let sort = match self {
             Argument::Flag(holds) => return Ok(holds.to_string()),

@@ -17,7 +17,7 @@ use crate::solvers::BadInput;
 pub const ALL: &[Subject] = &[chess::SUBJECT, nim::SUBJECT, hanoi::SUBJECT, diagrams::SUBJECT];
 
 pub struct Subject {
-    /// The first part of its facts' names.
+    /// The first part of the names of the subject's facts.
     pub name: &'static str,
     pub topics: &'static [Topic],
     pub functions: &'static [Function],
@@ -46,7 +46,7 @@ pub enum Output {
 pub struct Listing {
     pub page: &'static str,
     pub title: &'static str,
-    /// In Markdown.
+    /// The text above the code, in Markdown.
     pub introduction: &'static str,
     pub download: &'static str,
     pub language: &'static str,

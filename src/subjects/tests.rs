@@ -25,7 +25,8 @@ fn ask_for_one_of_each(library: &Library) {
     }
 }
 
-/// Returns how many facts it changed.
+/// Checks that each second proof objects when a fact that it covers is altered or removed. Returns how many
+/// facts were tried.
 fn change_each_fact(library: &Library, question: &Question) -> usize {
     let facts = library.answer(question).unwrap().facts();
     let mut confirmed = Vec::new();

@@ -33,7 +33,7 @@ pub fn family_shape(family: Family, size: f64) -> Shape {
     }
 }
 
-/// Centred on the origin.
+/// Draws the mark for a kind of move, centred on the origin.
 pub fn marker(family: Family, usage: Use) -> Shape {
     let ink = names::family(family).ink;
     match usage {
@@ -87,7 +87,7 @@ impl View {
         )
     }
 
-    /// Only a large board has room for its coordinates.
+    /// Draws an empty board. Only a large one has room for its coordinates.
     pub fn panel(self) -> Panel {
         let board = Board::STANDARD;
         let size = f64::from(board.side()) * self.cell;

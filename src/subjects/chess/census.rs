@@ -33,7 +33,7 @@ fn listed<'a>(entries: impl Iterator<Item = &'a Entry>) -> Draft {
     Draft::list(entries.iter().map(|entry| Draft::text(entry.description.betza())))
 }
 
-/// Round values from zero up to one at or past the largest.
+/// Lists the multiples of `step` from zero to the first that is at or past `largest`.
 fn ticks(largest: usize, step: usize) -> Draft {
     Draft::list((0..=largest.div_ceil(step)).map(|tick| Draft::index(tick * step, "Marca de un eje")))
 }

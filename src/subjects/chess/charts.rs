@@ -61,18 +61,18 @@ pub fn longest_mates(library: &Library, _: &Arguments) -> Result<Output, Refusal
     Ok(Output::Figure(frame::figure(frame.panel.described(alt)).with_readout()))
 }
 
-/// Rounded to whole moves.
+/// The mean number of moves from a square, rounded to a whole number.
 pub fn mean_mobility(entry: &Entry) -> u32 {
     let area = Board::STANDARD.area() as u32;
     (entry.mobility_total + area / 2) / area
 }
 
-/// Centred on the origin.
+/// Draws the triangle that points out a piece on a chart, centred on the origin.
 pub fn pin(size: f64) -> Shape {
     polygon(&[(0.0, -size), (size, 0.8 * size), (-size, 0.8 * size)]).fill(palette::ACCENT)
 }
 
-/// Every piece that mates, by its mobility and its longest mate. Also gives the places of the dots.
+/// Plots every piece that mates by its mobility and its longest mate, and returns the dots' places too.
 pub fn cloud(library: &Library, height: f64) -> Result<(Frame, Vec<Point>), Refusal> {
     let facts = library.get("chess.census")?;
     let mut cells: BTreeMap<(bool, u32, usize), u32> = BTreeMap::new();

@@ -54,7 +54,7 @@ pub fn board(_: &Library, _: &str) -> Result<Draft, Refusal> {
     ])))
 }
 
-/// `number` says whether they were asked for or found.
+/// Makes the facts of a vector's coordinates. `number` drafts each as an argument or as a result.
 fn coordinates(vector: Vector, number: fn(i32, &'static str) -> Draft) -> Vec<(&'static str, Draft)> {
     vec![
         ("x", number(vector.x, "Columnas que avanza el vector")),
@@ -63,7 +63,7 @@ fn coordinates(vector: Vector, number: fn(i32, &'static str) -> Draft) -> Vec<(&
     ]
 }
 
-/// In a name, a minus sign is written `m`.
+/// Names a vector in a fact's path, with `m` for a minus sign, as in `m2_1`.
 pub fn key(x: impl ToString, y: impl ToString) -> String {
     format!("{}_{}", x.to_string(), y.to_string()).replace('-', "m")
 }

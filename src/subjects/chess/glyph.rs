@@ -28,7 +28,8 @@ const TOWER: &str =
     "M-340-400h150v110h115v-110h150v110h115v-110h150v230l-50 50v410l70 40v80h-720v-80l70-40v-410l-50-50z";
 const MITRE: &str = "M0-360C150-270 350-130 350 70q0 130-80 220l70 40v80h-680v-80l70-40q-80-90-80-220C-350-130-150-270 0-360z";
 
-/// The other piece's shape gives the outline, which is what shows at a small size, and the knight is its emblem.
+/// Draws a piece that is part knight. The other part gives the outline, which is what shows at a small size,
+/// and the knight is an emblem inside it.
 fn with_knight(outline: Shape) -> Shape {
     let knight = path(&OUTLINES["N"].silhouette)
         .fill(EBONY)
@@ -36,12 +37,12 @@ fn with_knight(outline: Shape) -> Shape {
     group([outline, knight])
 }
 
-/// A piece that moves as the king does must not look like the one beside it.
+/// Picks the glyph of a piece shown beside the white king. A second king is a disc, to tell them apart.
 pub fn beside_king(betza: &str) -> &str {
     if betza == "K" { "disc" } else { betza }
 }
 
-/// In a box of 1000 units centred on the origin.
+/// Draws a piece in a box of 1000 units centred on the origin.
 fn drawn(name: &str) -> Shape {
     let body = |shape: Shape| shape.fill(IVORY).stroke(EBONY, 44.0).set("stroke-linejoin", "round");
     // By custom, the nightrider is an inverted knight and the grasshopper an inverted queen.

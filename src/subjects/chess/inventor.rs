@@ -17,7 +17,8 @@ use crate::solvers::chess::census::Entry;
 use crate::subjects::Output;
 use crate::subjects::arguments::Arguments;
 
-/// Added to the longest mate of a piece that does not always win. No mate of the census is so long.
+/// This is added to the longest mate of a piece that does not always win, so that one character encodes both
+/// facts. No mate of the census is so long.
 const SOMETIMES: usize = 46;
 const LOOK: &str = "disc";
 

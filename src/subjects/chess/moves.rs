@@ -45,7 +45,7 @@ pub fn notation(betza: &str) -> Phrase {
 }
 
 impl Scene {
-    /// A hopper gets a few hurdles around d4, without which it would show nothing.
+    /// Sets a piece on an empty board. A hopper gets a few hurdles around d4, without which it has no moves.
     pub fn of(betza: &str) -> Result<Scene, Refusal> {
         let piece = pieces::parse(betza)?;
         let hops = piece.rays.iter().filter(|ray| ray.gait == Gait::Hop);
@@ -143,7 +143,7 @@ impl Scene {
     }
 }
 
-/// The entries for the marks that some scenes use.
+/// Builds the legend for the kinds of mark that the scenes use.
 pub fn legend<'a>(scenes: impl IntoIterator<Item = &'a Scene>, from: Square) -> Vec<(Panel, Phrase)> {
     let marks: Vec<MoveMarker> = scenes.into_iter().flat_map(|scene| scene.marks(from)).collect();
     let families = Family::ALL.into_iter().zip(board::family_legend(|style| style.noun));

@@ -32,7 +32,7 @@ pub fn piece(betza: &str) -> &str {
     TABLE.iter().position(|known| *known == betza).map_or(betza, |index| NAMES[index])
 }
 
-/// In the order of `Symmetry::ALL`.
+/// The names of the symmetries, in the order of `Symmetry::ALL`.
 pub const SYMMETRIES: [&str; 8] = [
     "Identidad",
     "Giro a la izquierda",
@@ -46,9 +46,9 @@ pub const SYMMETRIES: [&str; 8] = [
 
 pub struct FamilyStyle {
     pub key: &'static str,
-    /// As in «la familia …».
+    /// The adjective that completes «la familia …».
     pub adjective: &'static str,
-    /// The basic move that it holds.
+    /// The name of the family's basic move.
     pub noun: &'static str,
     pub ink: Ink,
 }

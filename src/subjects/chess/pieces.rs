@@ -12,7 +12,7 @@ use crate::solvers::chess::piece::{Colour, Piece};
 use crate::solvers::chess::table::Table;
 use crate::solvers::chess::{betza, ending, lemma};
 
-/// `RN`, or `RN_10` on another board.
+/// Names a piece in a fact's path: `RN` on the standard board, `RN_10` on a board of side 10.
 pub fn key(betza: &str, side: &str) -> String {
     if side == "8" { betza.into() } else { format!("{betza}_{side}") }
 }

@@ -16,7 +16,7 @@ use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};
 
 const MAX_BARS: usize = 200;
-/// The alt text reads out so many bars, or else only the extremes.
+/// The alt text reads out up to this many bars. With more, it gives only the extremes.
 const MAX_SPOKEN: usize = 12;
 const LABEL_ROOM: f64 = 130.0;
 
@@ -43,7 +43,7 @@ impl Bar<'_> {
 }
 
 impl Chart<'_> {
-    /// `None` if the labels do not fit. Those that are numbers may be thinned out.
+    /// Draws upright bars, or returns `None` if the labels do not fit. Numeric labels may be thinned out.
     fn upright(&self, are_numbers: bool) -> Option<Panel> {
         let mut frame = Frame::new(&self.extent, &self.y_label, HEIGHT, 0.0);
         let [left, _, right, bottom] = frame.area;
@@ -68,7 +68,7 @@ impl Chart<'_> {
             let Some(value) = bar.value.map(Datum::value) else { continue };
             frame.panel.draw(frame.column((x - half, x + half), value));
             frame.panel.readings.push(((x, frame.y(value)), bar.reading()));
-            // Over the zero line, a negative bar's number has room for certain.
+            // A negative bar's number goes above the zero line, where there is always room.
             let top = if *value < whole(0) { frame.y(&whole(0)) } else { frame.y(value) };
             if values_fit {
                 frame.panel.write(Label::new((x, top - 9.0), bar.shown()).bold().haloed());
@@ -79,7 +79,8 @@ impl Chart<'_> {
         Some(frame.panel)
     }
 
-    /// Each bar has its number beside it, so no axis is needed. What is too long for a side goes above the bar.
+    /// Draws horizontal bars, each with its number, so no axis is needed. The numbers go above the bars if
+    /// they do not fit beside them.
     fn lying(&self) -> Panel {
         let mut panel = Panel::new(WIDTH, 0.0);
         let title = match (self.y_label.0.is_empty(), self.x_label.0.is_empty()) {

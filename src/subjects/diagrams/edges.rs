@@ -36,11 +36,12 @@ impl Nodes {
         steps.find(|&point| !self.covers(node, point, 1.0)).unwrap_or(aim)
     }
 
-    /// Straight, unless it is a loop, has twins, or would cross a node. `twins` is how many came before it.
+    /// Routes an edge. It is straight unless it is a loop, shares both ends with another edge (a twin) or
+    /// would cross a node. `twins` counts the identical edges before it.
     pub fn course(&self, (from, to): (usize, usize), twins: usize, has_twins: bool) -> Course {
         let (a, b) = (self.places[from], self.places[to]);
         if from == to {
-            // On the side away from the other nodes.
+            // A loop goes on the side away from the other nodes.
             let count = self.places.len() as f64;
             let middle = self
                 .places
@@ -86,7 +87,8 @@ impl Nodes {
     }
 }
 
-/// Where each label goes: as near the middle of its edge as the earlier ones let it. `widths` are the labels'.
+/// Places each label as near the middle of its edge as the earlier ones allow. `widths` holds the
+/// labels' widths.
 pub fn label_places(courses: &[Course], widths: &[f64]) -> Vec<Point> {
     let mut places: Vec<Point> = Vec::new();
     for (&course, &width) in courses.iter().zip(widths) {

@@ -21,7 +21,7 @@ const SIZE: f64 = 14.0;
 
 #[derive(Default)]
 struct Graph {
-    /// As the author spells them.
+    /// The nodes' names, as the author spells them.
     names: Vec<String>,
     labels: Vec<Phrase>,
     edges: Vec<(usize, usize)>,
@@ -124,7 +124,7 @@ impl Graph {
     }
 }
 
-/// From the top down, or from left to right if only that fits a phone.
+/// Places the layers from the top down, or from left to right if that suits a phone's width better.
 fn in_rows(layers: &Layers, widest: f64, has_labels: bool) -> Vec<Point> {
     let along = || layers.iter().map(|place| place.1);
     let breadth = along().fold(f64::MIN, f64::max) - along().fold(f64::MAX, f64::min);
@@ -183,7 +183,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
         courses.push(drawing.course(edge, twins, has_twins));
     }
 
-    // Each thing's centre and half its width.
+    // Collect the centre and half-width of every node, label and edge's midpoint, to size the panel.
     let mut things = Vec::from_iter(
         drawing.places.iter().zip(&drawing.widths).map(|(&place, width)| (place, width / 2.0)),
     );

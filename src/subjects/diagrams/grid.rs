@@ -99,13 +99,14 @@ impl<'a> Grid<'a> {
             })
     }
 
-    /// Each is the rectangle that holds its cells: its first corner and its last.
+    /// Reads the tiles, each as the first and last corners of the rectangle that holds its cells.
     fn tiles(&self, given: &Arguments) -> Result<Vec<(Cell, Cell)>, Refusal> {
         let mut tiles: Vec<(Cell, Cell)> = Vec::new();
         for (at, tile) in given.list("tiles")?.iter().enumerate() {
             let name = format!("tiles[{at}]");
             let cells = match tile {
-                // A tag nests lists only two deep.
+                // A tile may be a flat list of four numbers, because a template tag nests lists
+                // only two deep.
                 Argument::List(flat)
                     if let [Argument::Typed(_) | Argument::Fact(_), _, _, _] = flat.as_slice() =>
                 {
@@ -148,7 +149,7 @@ fn description(labels: &[(Cell, Phrase)], has_tiles: bool, route: &[Cell], marks
     marks.iter().take(MAX_SPOKEN).fold(said, |said, &mark| phrase![said, " Marca en la ", spoken(mark), "."])
 }
 
-/// With the cells whose centres a long step passes over.
+/// Lists the cells of a route, including those whose centres a long step passes over.
 fn every_cell(route: &[Cell]) -> Vec<Cell> {
     let mut cells = Vec::from_iter(route.first().copied());
     for step in route.windows(2) {
@@ -160,7 +161,7 @@ fn every_cell(route: &[Cell]) -> Vec<Cell> {
     cells
 }
 
-/// It stops short of each cell's number, if they have any.
+/// Draws the path through the cells' centres. If the cells have text, the line stops short of it.
 fn draw_route(panel: &mut Panel, centres: &[Point], side: f64, has_text: bool) {
     let (width, clearance) = ((side / 14.0).clamp(1.2, 3.0), if has_text { side * 0.33 } else { 0.0 });
     let steps = Vec::from_iter(
@@ -192,7 +193,8 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let (tiles, needed) =
         (grid.tiles(given)?, text::widest(labels.iter().map(|label| &label.1), TEXT_SIZE) + 5.0);
     let fitting = ((WIDTH - 2.0 * MARGIN) / grid.columns.max(grid.rows * 2 / 3) as f64).min(LARGEST_CELL);
-    // A heat map that is too fine for its numbers goes without them. Any other grid grows, and scrolls on a phone.
+    // A heat map that is too fine for its numbers goes without them. Any other grid grows, and
+    // scrolls on a phone.
     let has_text = !labels.is_empty() && (!is_heat || needed.max(16.0) <= fitting);
     let (width, height) =
         if has_text { (fitting.max(needed).max(16.0), fitting.max(16.0)) } else { (fitting, fitting) };

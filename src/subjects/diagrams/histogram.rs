@@ -20,7 +20,7 @@ use crate::subjects::arguments::Arguments;
 
 const MAX_BINS: usize = 300;
 
-/// The author's, or a round one that gives about as many bins as Sturges's rule and a half.
+/// Takes the author's width, or picks a round one that gives at most about twice the bins of Sturges's rule.
 fn bin_width(given: &Arguments, extent: &Extent, values: usize) -> Result<Rational, Refusal> {
     if let Some(width) = given.get("width") {
         let width = Datum::of(width, || "width".into())?.value().clone();
@@ -39,7 +39,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
         input::numbers(given, "values", MAX_VALUES)?.into_iter().flatten().map(Datum::value).collect();
     let extent = Extent::of(values.iter().copied(), false).expect("there is a number");
     let width = bin_width(given, &extent, values.len())?;
-    // With no fraction to reduce, which would take most of the time.
+    // Integer division avoids reducing a fraction, which would take most of the time.
     let bin_of = |value: &Rational| {
         num_integer::Integer::div_floor(&(value.numer() * width.denom()), &(value.denom() * width.numer()))
     };

@@ -18,13 +18,13 @@ use crate::maths::exact::Rational;
 use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};
 
-/// Segments or dots in the whole picture.
+/// The most segments or dots that the whole picture draws.
 const MAX_DRAWN: usize = 6000;
 const MAX_MARKS: usize = 12;
-/// A line through so few points shows them too.
+/// A line through at most this many points also shows them as dots.
 const MAX_DOTTED: usize = 25;
 const NAME_ROOM: f64 = 84.0;
-/// From the area to a series's name, with a sample of its look between.
+/// The gap between the plot area and a series's name, which holds a sample of its line or marker.
 const NAME_INDENT: f64 = 22.0;
 
 struct MarkedPoint<'a> {
@@ -81,7 +81,7 @@ fn extents(given: &Arguments, all: &[Series], marks: &[MarkedPoint]) -> Result<(
     ))
 }
 
-/// Returns places along what it drew, for labels to keep clear of.
+/// Draws a series, and returns points along it for labels to keep clear of.
 fn draw(frame: &mut Frame, series: &Series, look: Look, shared_by: usize) -> Vec<Point> {
     let places: Vec<Option<Point>> =
         series.points.iter().map(|point| point.as_ref().map(|(x, y)| frame.at(x, y))).collect();

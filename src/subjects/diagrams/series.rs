@@ -19,7 +19,7 @@ enum Source<'a> {
 pub struct Series<'a> {
     pub name: Phrase,
     pub is_dots: bool,
-    /// `None` is a gap.
+    /// The points in order, with `None` for a gap.
     pub points: Vec<Option<(Rational, Rational)>>,
     /// The least and the greatest value that the upright axis should hold.
     pub range: [Rational; 2],
@@ -27,7 +27,7 @@ pub struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    /// `plot` holds what its series share.
+    /// Reads one series from `own`, falling back on `plot` for the arguments that all series share.
     fn read(own: &'a Arguments, plot: &'a Arguments) -> Result<Series<'a>, Refusal> {
         let holder = |name: &str| if own.get(name).is_some() { own } else { plot };
         let (name, is_dots) = (input::optional_label(own, "name")?, holder("points").flag("points")?);
@@ -97,7 +97,7 @@ impl<'a> Series<'a> {
         phrase!["(", x, "; ", y, ")"]
     }
 
-    /// A point for a CSV. A gap keeps its row if it has a place.
+    /// Gives a point's CSV row. A gap in a list keeps its row if it has an x.
     pub fn row(&self, index: usize) -> Option<[String; 2]> {
         match &self.source {
             Source::Lists { x, y } => {

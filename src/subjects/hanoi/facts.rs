@@ -10,7 +10,7 @@ use crate::solvers::hanoi::{self, Graph, Move};
 
 const MAX_LISTED_DISCS: usize = 10;
 
-/// `8`, or `8_4` with another number of pegs.
+/// Names a puzzle in a fact's path: `8` for eight discs on three pegs, `8_4` on four.
 pub fn key(discs: &str, pegs: &str) -> String {
     if pegs == "3" { discs.into() } else { format!("{discs}_{pegs}") }
 }

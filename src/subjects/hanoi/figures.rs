@@ -28,7 +28,7 @@ pub fn discs(given: &Arguments, least: usize, most: usize) -> Result<usize, Refu
 struct Stand {
     width: f64,
     discs: usize,
-    /// How many discs its pegs have room for.
+    /// How many discs each peg has room for.
     room: usize,
     thickness: f64,
 }
@@ -52,7 +52,7 @@ impl Stand {
         (self.peg(peg), self.floor() - self.thickness * (level as f64 + 0.5))
     }
 
-    /// Centred on the origin.
+    /// Draws a disc centred on the origin.
     fn disc(&self, disc: usize, is_marked: bool) -> Shape {
         let widest = self.width / 3.0 - 4.0;
         let width = widest * (0.38 + 0.62 * (disc - 1) as f64 / (self.discs.max(2) - 1) as f64);

@@ -13,7 +13,7 @@ use crate::subjects::Output;
 use crate::subjects::arguments::Arguments;
 
 const MAX_DISCS: usize = 6;
-/// Up to here each position has room for its name.
+/// With up to this many discs, each position has room for its name.
 const MAX_NAMED: usize = 3;
 /// The corner of each peg: A at the top, and C at the bottom right.
 const CORNERS: [Point; 3] = [(180.0, 22.0), (24.0, 292.0), (336.0, 292.0)];

@@ -1,4 +1,4 @@
-//! Second roads to the length of a solution and to its moves.
+//! Second proofs of the length of a solution and of its moves.
 
 use num_bigint::BigUint;
 
@@ -8,10 +8,10 @@ use crate::facts::library::{Library, Proof};
 use crate::facts::proof::{Opinion, disagreement};
 use crate::solvers::hanoi::{self, Graph, Move};
 
-/// The positions are searched when there are at most so many.
+/// The positions are searched when there are at most this many.
 const MAX_SEARCHED: usize = 70_000;
 const MAX_SEARCHED_PEGS: usize = 10;
-/// Every split of the tower is tried when that takes at most so many sums.
+/// Every split of the tower is tried when that takes at most this many sums.
 const MAX_SPLITS: usize = 1_000_000;
 
 const SEARCH: Proof = Proof {
@@ -39,7 +39,7 @@ const SPLITS: Proof = Proof {
     ..DOUBLING
 };
 
-/// That a count is the least comes from the literature.
+/// The proofs cover every fact but `proved`, which comes from the literature.
 fn is_counted(path: &str) -> bool {
     path != "proved"
 }
@@ -56,7 +56,7 @@ pub fn for_count(key: &str) -> Vec<&'static Proof> {
 
 fn by_recurrence(_: &Library, key: &str) -> Result<Opinion, Refusal> {
     let Graph { discs, pegs } = parse(key)?;
-    // By the height of the tower, first with three pegs.
+    // `moves` is indexed by the height of the tower, and is first filled in for three pegs.
     let (mut moves, mut positions) = (vec![BigUint::ZERO], BigUint::from(1u8));
     for height in 0..discs {
         moves.push(&moves[height] + 1u8 + &moves[height]);
@@ -89,7 +89,7 @@ fn search_moves(_: &Library, key: &str) -> Result<Opinion, Refusal> {
         let moved = (0..graph.discs).filter(|&disc| before[disc] != after[disc]);
         found.extend(moved.map(|disc| Move { disc: disc + 1, from: before[disc], to: after[disc] }));
     }
-    // The pegs are printed as letters, which are no facts.
+    // Pegs are printed as letters and are not facts, so the moves are compared here directly.
     if !hanoi::moves(graph.discs).eq(found.iter().copied()) {
         return Err(disagreement("the search takes another path".into()));
     }

@@ -24,7 +24,7 @@ const HEADER: f64 = 22.0;
 const COLUMN: f64 = 22.0;
 const HEAD: &str = "M0-20c3.4 0 4.6 3.4 4.2 6.4C3.9-11 2.6-9 0-9s-3.9-2-4.2-4.6C-4.6-16.6-3.4-20 0-20z";
 
-/// Upright, centred on the origin. A taken match leaves its outline.
+/// Draws an upright match centred on the origin. A taken match leaves only its outline.
 fn match_stick(is_taken: bool) -> Shape {
     let stick = rect((-2.1, -11.0), 4.2, 31.0).corners(1.0);
     if is_taken {

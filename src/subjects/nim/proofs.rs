@@ -1,4 +1,4 @@
-//! Second roads to the facts of Nim: a search that knows no binary, and arithmetic that knows no bits.
+//! Second proofs of the facts of Nim: a search that uses no binary, and arithmetic that uses no bits.
 
 use super::facts::{parse, parse_most, parse_move};
 use crate::diagnostic::Refusal;
@@ -6,7 +6,7 @@ use crate::facts::library::{Library, Proof};
 use crate::facts::proof::{Opinion, disagreement};
 use crate::solvers::nim::{self, Play, Search};
 
-/// The game tree is searched when it has at most so many positions.
+/// The game tree is searched when it has at most this many positions.
 const MAX_SEARCHED: u64 = 5000;
 
 fn can_be_searched(heaps: &[u64]) -> bool {

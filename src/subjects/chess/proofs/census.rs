@@ -1,4 +1,4 @@
-//! The whole census again, by a solver that takes many pieces at once.
+//! A second proof of the whole census, by a solver that takes many pieces at once.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -37,7 +37,7 @@ fn solve_all() -> Census {
     pieces.into_iter().zip(outcomes).collect()
 }
 
-/// The rows are published too, in the table and the charts.
+/// Compares the two censuses piece by piece, because the table and the charts publish the rows too.
 fn compare_rows(library: &Library, census: &Census) -> Result<(), Refusal> {
     for entry in entries(library).iter() {
         let orbits = entry.description.orbits();

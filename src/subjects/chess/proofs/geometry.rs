@@ -1,4 +1,5 @@
-//! The board, its symmetries and the count of pieces: by reasoning where the facts enumerate, and the other way round.
+//! Second proofs for the board, its symmetries and the count of pieces. They reason where the facts
+//! enumerate, and enumerate where the facts reason.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +24,7 @@ struct Motion {
 }
 
 impl Motion {
-    /// In the order in which the facts list them.
+    /// Lists the eight motions in the order that the facts use.
     fn all() -> Vec<Motion> {
         let turns = [0, 1, 2, 3].map(|quarters| Motion { quarters, is_mirror: false });
         [turns, [2, 0, 1, 3].map(|quarters| Motion { quarters, is_mirror: true })].concat()
@@ -33,7 +34,7 @@ impl Motion {
         (0..self.quarters).fold((x, if self.is_mirror { -y } else { y }), |(x, y), _| (-y, x))
     }
 
-    /// What stays in place is the whole plane, a mirror's axis or the centre.
+    /// Counts the vectors within `reach` that stay in place: the whole plane, a mirror's axis or the centre.
     fn fixed_points(self, reach: i32) -> i32 {
         let dimension = if self.is_mirror { 1 } else { 2 * u32::from(self.quarters == 0) };
         (2 * reach + 1).pow(dimension)
@@ -44,7 +45,7 @@ fn stabiliser(vector: Gaussian) -> usize {
     Motion::all().iter().filter(|motion| motion.apply(vector) == vector).count()
 }
 
-/// By Burnside's lemma, without the orbit of zero.
+/// Counts the non-zero orbits within `reach`, by Burnside's lemma.
 fn orbits_within(reach: i32) -> i32 {
     let motions = Motion::all();
     motions.iter().map(|motion| motion.fixed_points(reach)).sum::<i32>() / motions.len() as i32 - 1
@@ -185,7 +186,8 @@ fn orbits(_: &Library, _: &str) -> Result<Opinion, Refusal> {
     Ok(opinion)
 }
 
-/// Tries it from a corner, where a slide gets farthest.
+/// Whether a second step of `length` fits on the board. The test starts at a corner, where a
+/// slide goes farthest.
 fn has_second_step(length: i32, side: i32) -> bool {
     plain::reach(&[(length, 0, side)], side, (0, 0), None)
         != plain::reach(&[(length, 0, 1)], side, (0, 0), None)
@@ -213,8 +215,9 @@ fn parse_side(side: &str) -> Result<i32, Refusal> {
     side.trim().parse().map_err(Refusal::argument)
 }
 
-/// The ways to behave along a line. A slide reaches a square over the multiples of its stride, so it adds nothing
-/// there if the piece also has the leap to that square, or a slide that gets there with a multiple of its stride.
+/// The ways to behave along a line. A slide reaches a square over the multiples of its stride, so
+/// it adds nothing there if the piece also has the leap to that square, or a slide that gets
+/// there with a multiple of its stride.
 fn behaviours(squares: u32) -> usize {
     let mut found = BTreeSet::new();
     for code in 0..3u32.pow(squares) {

@@ -1,4 +1,4 @@
-//! The lattices again, with each piece as the set of squares that it reaches.
+//! A second proof of the lattices, with each piece as the set of squares that it reaches.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ pub const SETS: Proof = Proof {
 
 type Reach = BTreeSet<Square>;
 
-/// From d4, where a step and a slide differ in every direction.
+/// The squares that a piece reaches from d4, where a step and a slide differ in every direction.
 fn reach(name: &str) -> Reach {
     let known = plain::pieces().into_iter().filter(|known| known.0 == name);
     known.flat_map(|(_, steps)| plain::reach(&steps, 8, (3, 3), None)).collect()

@@ -1,4 +1,4 @@
-//! Second roads to the chess facts. None calls the code that found them first.
+//! Second proofs of the chess facts. None calls the code that found them first.
 
 pub mod census;
 pub mod geometry;

@@ -52,7 +52,8 @@ pub fn for_piece(key: &str) -> Vec<&'static Proof> {
     }
 }
 
-/// The plain solver's own reading of a name, where it has one, puts the Betza parser to the test too.
+/// Reads a key as steps and a board's side. The plain solver's own steps are used for the pieces that it
+/// knows, so that the Betza parser is tested too.
 fn steps_and_side(key: &str) -> Result<(Vec<Step>, i32), Refusal> {
     let (betza, piece, board) = parse_key(key)?;
     if let Some((_, steps)) = plain::pieces().into_iter().find(|known| known.0 == betza) {
