@@ -15,7 +15,7 @@ use crate::facts::phrase::Phrase;
 use crate::spanish::digits::Style;
 use crate::text::xml;
 
-/// Along the longer side of a PNG.
+/// The most pixels along the longer side of a PNG.
 const MAX_PIXELS: f32 = 6000.0;
 const MARGIN: f64 = 20.0;
 const LEAST_WIDTH: f64 = 360.0;
@@ -28,7 +28,7 @@ static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
     fonts.load_font_data(include_bytes!("../../assets/fonts/sans.ttf").to_vec());
     fonts.load_font_data(include_bytes!("../../assets/fonts/sans-bold.ttf").to_vec());
     fonts.load_font_data(include_bytes!("../../assets/fonts/serif-bold.ttf").to_vec());
-    // For the Greek letters and the signs that the others lack.
+    // This font supplies the Greek letters and the signs that the others lack.
     fonts.load_font_data(include_bytes!("../../assets/fonts/signs.ttf").to_vec());
     usvg::FontdbResolver::new(|| fonts)
 });
@@ -152,28 +152,29 @@ pub fn svg(figure: &Figure, style: &Style) -> String {
     {
         file = file.set(&name, value);
     }
-    // A line for each text, so that a fault in one can name its line.
+    // Each text gets a line of its own, so that a fault in it can name its line.
     let markup = file.holding([fonts, group(sheet.shapes).placed((MARGIN, MARGIN), 1.0)]).markup();
     xml::legal(markup.replace("<text ", "\n<text ") + "\n")
 }
 
-/// One panel, with no fonts, to keep it small.
+/// Writes one panel as an SVG file, without fonts to keep it small.
 pub fn thumbnail(panel: &Panel, style: &Style) -> String {
     xml::legal(document(panel.width, panel.height).holding(panel.contents(style)).markup())
 }
 
-/// A picture that an author wrote into a page, as a file: with our fonts, and on paper.
+/// Turns an author's inline picture into a file, adding the site's fonts and background.
 pub fn standalone(svg: &str) -> String {
     let Some((opening, rest)) = svg.split_once('>') else { return svg.into() };
     let (fonts, ink, paper) = (FONT_FACES.as_str(), palette::TEXT.light, palette::PAPER.light);
-    // That of the page's text, which it inherited.
+    // Inline, the picture inherited the page's font size, so the file must state it.
     let size = if opening.contains("font-size") { "" } else { "font-size:19px;" };
     xml::legal(format!(
         "{opening}><style>{fonts}</style><style>svg{{font-family:'{SANS}',sans-serif;color:{ink};{size}background:{paper}}}</style>{rest}\n"
     ))
 }
 
-/// Draws an SVG file at a scale, or at less if it would be too large. One that cannot be read gives bare paper.
+/// Renders an SVG file at `scale`, or smaller if it would be too large. An unreadable file gives
+/// a blank image.
 pub fn png(svg: &str, scale: f32) -> Vec<u8> {
     let options = usvg::Options { font_family: SANS.into(), ..usvg::Options::default() };
     // A picture may not read files.

@@ -8,7 +8,7 @@ use super::panel::{LEAST_SCALE, MAX_WIDTH, Panel};
 use crate::facts::phrase::{Markup, Phrase};
 use crate::spanish::digits::Style;
 
-/// Between panels, in CSS pixels and in an exported picture.
+/// The gap between panels, in CSS pixels and in an exported picture.
 pub const GAP: f64 = 12.0;
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Row {
     pub panels: Vec<Panel>,
     /// How many panels stand side by side where there is room.
     pub columns: usize,
-    /// How far they grow there.
+    /// The scale to which the panels grow where there is room.
     pub zoom: f64,
 }
 
@@ -39,10 +39,10 @@ impl Row {
 pub struct Widget {
     /// `js/NAME.js` enhances the figure.
     pub name: &'static str,
-    /// Scripts that it shares with other widgets.
+    /// The scripts that this widget shares with others.
     pub helpers: &'static [&'static str],
     pub data: serde_json::Value,
-    /// Scripts of data that it loads when they are asked for: address and text.
+    /// The data scripts that the widget loads on demand, each as its address and its text.
     pub tables: Vec<(String, String)>,
 }
 
@@ -53,7 +53,7 @@ pub struct Figure {
     /// A numbered list that goes with the pictures.
     pub steps: Vec<Phrase>,
     pub widget: Option<Widget>,
-    /// Its data, to download.
+    /// The figure's data, for a reader to download.
     pub csv: Option<String>,
 }
 
@@ -75,12 +75,12 @@ impl Figure {
         Figure { widget: Some(Widget { name, helpers, data, tables: Vec::new() }), ..self }
     }
 
-    /// Lets a reader point at its readings, or go through them by keyboard.
+    /// Lets a reader point at the figure's readings, or go through them by keyboard.
     pub fn with_readout(self) -> Figure {
         self.with_widget("readout", &[], serde_json::Value::Null)
     }
 
-    /// For its script: the widget's own data, or else the readings.
+    /// Gives the data for the widget's script: the widget's own, or else the panels' readings.
     fn data(&self, widget: &Widget, style: &Style) -> serde_json::Value {
         if !widget.data.is_null() {
             return widget.data.clone();
@@ -106,7 +106,7 @@ impl Figure {
             .chain(&self.steps)
     }
 
-    /// `root` is the way from the page to the top of the site.
+    /// Writes the figure as HTML. `root` is the relative path from the page to the top of the site.
     pub fn html(&self, style: &Style, root: &str) -> String {
         let html = |phrase: &Phrase| phrase.write(Markup::Html, style);
         let paragraph = |class: &str, phrase: &Option<Phrase>| {

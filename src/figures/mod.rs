@@ -1,4 +1,5 @@
-//! Building blocks for figures: the palette, shapes, panels, charts, layouts of graphs, and their export as SVG and PNG.
+//! Building blocks for figures: the palette, shapes, panels, charts, layouts of graphs, and their
+//! export as SVG and PNG.
 
 pub mod card;
 pub mod chart;

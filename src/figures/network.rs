@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use super::shape::Point;
 
-/// Passes that move each node towards its neighbours in the layers beside it.
+/// The number of passes that move each node towards its neighbours in other layers.
 const SWEEPS: usize = 8;
 
 pub struct Network {
@@ -27,12 +27,12 @@ impl Network {
         neighbours
     }
 
-    /// Each component's search starts at its first node that no arrow reaches. Gives the nodes in the order in which
-    /// they are found, each with its parent.
+    /// Each component's search starts at its first node that no arrow reaches. Gives the nodes in the order
+    /// in which they are found, each with its parent.
     fn spanning_forest(&self) -> Vec<(usize, Option<usize>)> {
         let mut starts: Vec<usize> = (0..self.nodes).collect();
         starts.sort_by_key(|&node| self.is_directed && self.edges.iter().any(|edge| edge.1 == node));
-        // Arrows that all lead to the root, as in Collatz's tree.
+        // If the arrows lead towards the root, as in Collatz's tree, start at a node that no arrow leaves.
         let ends_in = |node: usize| self.edges.iter().filter(|edge| edge.1 == node).count();
         if self.is_directed && (0..self.nodes).any(|node| ends_in(node) > 1) && self.edges.len() < self.nodes
         {
@@ -146,7 +146,7 @@ impl Network {
         depths.into_iter().zip(along).collect()
     }
 
-    /// Clockwise from the top, with neighbours at least `spacing` apart.
+    /// Places the nodes clockwise from the top, with neighbours at least `spacing` apart.
     pub fn circle(&self, spacing: f64) -> Vec<Point> {
         let turn = TAU / self.nodes.max(2) as f64;
         let radius = (spacing / 2.0 / (turn / 2.0).sin()).max(if self.nodes > 4 { 100.0 } else { 60.0 });

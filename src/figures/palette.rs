@@ -29,7 +29,7 @@ pub const EBONY: Ink = ink("ebony", "#1b1d22", "#101114");
 pub const WOOD: Ink = ink("wood", "#d9ab66", "#d3ab70");
 pub const GRAIN: Ink = ink("grain", "#96692c", "#8d6a38");
 pub const FLAME: Ink = ink("flame", "#c8372d", "#ee6055");
-/// For things told apart by number. Dark text reads on each.
+/// The colours of numbered things, such as discs. Dark text is legible on each.
 pub const SERIES: [Ink; 8] = [
     ink("series-1", "#ef8577", "#ef8577"),
     ink("series-2", "#f2c14e", "#f2c14e"),

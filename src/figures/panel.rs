@@ -8,7 +8,7 @@ use super::shape::{Point, Shape, rounded};
 use crate::facts::phrase::{Markup, Part, Phrase};
 use crate::spanish::digits::Style;
 
-/// With these three, no text is under 11 px on a screen of 360 px.
+/// Together, these three constants keep all text at 11 px or more on a screen of 360 px.
 pub const TEXT_SIZE: f64 = 13.0;
 pub const MAX_WIDTH: f64 = 372.0;
 pub const LEAST_SCALE: f64 = 0.88;
@@ -21,7 +21,7 @@ pub struct Label {
 }
 
 impl Label {
-    /// Centred on a point.
+    /// Makes a label centred on a point.
     pub fn new((x, y): Point, phrase: impl Into<Phrase>) -> Label {
         let shape = Shape::new("text")
             .measure("x", x)
@@ -47,7 +47,7 @@ impl Label {
         self.set("font-weight", 600)
     }
 
-    /// With a rim of paper, to be read over lines.
+    /// Outlines the text in the background colour, so that it can be read over lines.
     pub fn haloed(self) -> Label {
         let shape = self
             .shape
@@ -178,7 +178,8 @@ impl Panel {
 }
 
 impl Shape {
-    /// With no line breaks, which the `svg` crate puts around every child and which text would show as spaces.
+    /// Writes the shape without line breaks: the `svg` crate puts them around every child, and a text would
+    /// show them as spaces.
     pub(super) fn markup(&self) -> String {
         self.0.to_string().replace('\n', "")
     }

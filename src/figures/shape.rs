@@ -7,7 +7,7 @@ use super::palette::Ink;
 
 pub type Point = (f64, f64);
 
-/// To two decimals, with no trailing zeros and no negative zero.
+/// Rounds to two decimals. Adding zero turns a negative zero into a plain one.
 pub fn rounded(coordinate: f64) -> f64 {
     (coordinate * 100.0).round() / 100.0 + 0.0
 }

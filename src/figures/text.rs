@@ -5,7 +5,7 @@ use crate::spanish::digits::Style;
 
 pub const LINE_HEIGHT: f64 = 15.0;
 
-/// Over the size of the font, on the generous side.
+/// Estimates a letter's width as a fraction of the font size, erring on the wide side.
 fn letter_width(letter: char) -> f64 {
     match letter {
         ' ' | '\u{202f}' | '\u{a0}' | '.' | ',' | ';' | ':' | 'i' | 'í' | 'j' | 'l' | 'I' => 0.27,

@@ -9,10 +9,10 @@ use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
 use crate::maths::exact::{self, Rational, digits_before_point, power_of_ten, whole};
 
-/// A tick has at most so many digits. Past them, the axis's title takes a factor or an offset.
+/// A tick has at most this many digits. Past that, the axis's title takes a factor or an offset.
 const MAX_DIGITS: i32 = 6;
 
-/// An offset with more would not fit on a line.
+/// An offset with more digits than this would not fit on a line.
 const MAX_OFFSET_DIGITS: i32 = 34;
 
 /// The values that an axis must hold.
@@ -20,13 +20,13 @@ const MAX_OFFSET_DIGITS: i32 = 34;
 pub struct Extent {
     pub low: Rational,
     pub high: Rational,
-    /// Then so are its ticks.
+    /// Whether all the values are whole numbers, in which case the ticks are too.
     pub is_whole: bool,
     pub is_log: bool,
 }
 
 impl Extent {
-    /// `None` if there are no values.
+    /// Finds the extent of some values, or `None` if there are none.
     pub fn of<'a>(values: impl Iterator<Item = &'a Rational> + Clone, is_log: bool) -> Option<Extent> {
         let (low, high) = (values.clone().min()?.clone(), values.clone().max()?.clone());
         Some(Extent { low, high, is_whole: values.into_iter().all(Rational::is_integer), is_log })
@@ -41,14 +41,14 @@ pub struct Axis {
     low: Rational,
     span: Rational,
     pub is_log: bool,
-    /// The low end and the span as floats, where those lose nothing that shows.
+    /// The low end and the span as floats, for speed, when rounding them makes no visible difference.
     quick: Option<(f64, f64)>,
     pub ticks: Vec<(Rational, Phrase)>,
     /// What to do to a tick's number to get its value.
     pub factor: Option<Phrase>,
 }
 
-/// It takes any size, where a float would overflow.
+/// Takes the base-10 logarithm of a value of any size, even one that would overflow a float.
 fn logarithm(value: &Rational) -> f64 {
     let of = |number: &num_bigint::BigInt| {
         let excess = number.bits().saturating_sub(64);
@@ -67,7 +67,7 @@ pub fn round_step(least: &Rational) -> Rational {
         .unwrap_or(unit * whole(10))
 }
 
-/// A number that is notation.
+/// Prints a number as an index, which names a place on an axis and is not a result.
 pub fn tick(value: Rational, decimals: usize) -> Phrase {
     let name = format!("tick.{}", exact::plain(&value));
     let printed = Printed::from(Fact::number(name, "Marca de un eje".into(), value, Arc::new(Origin::Index)));
@@ -80,7 +80,7 @@ fn power(exponent: i32) -> Phrase {
 }
 
 impl Axis {
-    /// With at most about `intervals` between ticks. If `is_rounded`, it ends at ticks.
+    /// Makes an axis of at most about `intervals` intervals. If `is_rounded`, it starts and ends at ticks.
     pub fn new(extent: &Extent, intervals: u32, is_rounded: bool) -> Axis {
         if extent.is_log {
             Axis::logarithmic(extent, intervals)
@@ -89,7 +89,7 @@ impl Axis {
         }
     }
 
-    /// Its ticks are multiples of `unit`, as the edges of a histogram's bins are.
+    /// Makes an axis whose ticks are multiples of `unit`, as the edges of a histogram's bins are.
     pub fn in_steps(extent: &Extent, intervals: u32, unit: &Rational) -> Axis {
         Axis::linear(extent, intervals, false, Some(unit))
     }
@@ -171,7 +171,7 @@ impl Axis {
         Axis { low: whole(lowest), span: whole(highest - lowest), is_log: true, quick, ticks, factor: None }
     }
 
-    /// From 0 at the low end to 1 at the high one.
+    /// Gives a value's position on the axis, from 0 at the low end to 1 at the high one.
     pub fn share(&self, value: &Rational) -> f64 {
         let share = match self.quick {
             Some((low, span)) if self.is_log => (logarithm(value) - low) / span,

@@ -13,7 +13,7 @@ pub const WIDTH: f64 = 356.0;
 pub const HEIGHT: f64 = 200.0;
 const ZOOM: f64 = 1.45;
 const TITLE_SIZE: f64 = 14.0;
-/// Between two labels.
+/// The space between two labels.
 const GAP: f64 = 8.0;
 
 /// Left, top, right and bottom.
@@ -24,7 +24,7 @@ pub struct Frame {
     pub area: Bounds,
     up: Axis,
     across: Option<Axis>,
-    /// What the labels inside the area take.
+    /// The boxes that annotations and their leader lines already occupy.
     taken: Vec<Bounds>,
 }
 
@@ -36,7 +36,7 @@ fn with_factor(title: &Phrase, axis: &Axis) -> Phrase {
     }
 }
 
-/// Writes lines from a top down, and returns where they end.
+/// Writes a title's lines from `top` down, and returns where they end.
 pub fn write_title(panel: &mut Panel, title: &Phrase, top: f64, is_centred: bool) -> f64 {
     let mut bottom = top;
     for words in text::lines(title, WIDTH - GAP, TITLE_SIZE) {
@@ -53,7 +53,7 @@ pub fn figure(panel: Panel) -> Figure {
 }
 
 impl Frame {
-    /// Draws the upright axis. `right_margin` is room for what stands beside the area.
+    /// Draws the vertical axis. `right_margin` is room for what stands beside the area.
     pub fn new(up: &Extent, title: &Phrase, height: f64, right_margin: f64) -> Frame {
         let (mut panel, up) = (Panel::new(WIDTH, 0.0), Axis::new(up, (height / 32.0) as u32, true));
         let top = write_title(&mut panel, &with_factor(title, &up), 0.0, false) + 16.0;
@@ -70,7 +70,7 @@ impl Frame {
         frame
     }
 
-    /// Draws the level axis, with as many ticks as fit. `axis` makes it for a number of intervals.
+    /// Draws the horizontal axis, with as many ticks as fit. `axis` makes it for a number of intervals.
     pub fn across(&mut self, title: &Phrase, axis: impl Fn(u32) -> Axis) {
         let room = self.area[2] - self.area[0];
         let widest = |axis: &Axis| text::widest(axis.ticks.iter().map(|tick| &tick.1), TEXT_SIZE);
@@ -78,7 +78,8 @@ impl Frame {
         let axis = (2..=10).rev().map(&axis).find(fits).unwrap_or_else(|| axis(2));
         let (bottom, overhang) = (self.area[3], widest(&axis) / 2.0);
         self.panel.draw(line((self.area[0], bottom), (self.area[2], bottom)).outline(palette::MUTED, 0.8));
-        // Inset, so that no mark stands on the upright axis and no tick's number leaves the panel.
+        // The area is inset, so that no mark stands on the vertical axis and no tick's number
+        // leaves the panel.
         self.area[0] = (self.area[0] + GAP).max(overhang);
         self.area[2] = self.area[2].min(WIDTH - overhang - 1.0);
         let (title, ticks) = (with_factor(title, &axis), axis.ticks.clone());
@@ -109,7 +110,8 @@ impl Frame {
         (self.x(x), self.y(y))
     }
 
-    /// A bar from zero, or from the foot of a logarithmic axis. The least value above zero still leaves a trace.
+    /// A bar from zero, or from the foot of a logarithmic axis. The least value above zero still
+    /// leaves a trace.
     pub fn column(&self, (left, right): (f64, f64), value: &Rational) -> Shape {
         let foot = if self.up.is_log { self.area[3] } else { self.y(&whole(0)) };
         let height = if *value == whole(0) { 0.0 } else { (self.y(value) - foot).abs().max(1.5) };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::figures::palette::{self, Ink};
 use crate::figures::shape::{Point, Shape, circle, group, path, polygon, rect_around};
 
-/// More dots than these are plain ones, whatever their series.
+/// A series with more points than this gets plain dots instead of its own marker.
 const MAX_SHAPED: usize = 200;
 
 /// How a series is told from the others, in colour and without it.
@@ -56,7 +56,7 @@ fn cell((x, y): Point, size: f64) -> (i32, i32) {
     ((x / size).round() as i32, (y / size).round() as i32)
 }
 
-/// One dot for each cell that holds any, on the finest grid that gives at most `most`.
+/// Draws the points. Many points are merged on the finest grid that leaves at most `most` dots.
 pub fn dots(points: &[Point], look: Look, most: usize) -> Shape {
     if points.len() <= MAX_SHAPED {
         let size = if points.len() <= 40 { 3.2 } else { 2.4 };
@@ -79,7 +79,8 @@ pub fn dots(points: &[Point], look: Look, most: usize) -> Shape {
     }
 }
 
-/// Of the points in a row that share a thin column, only the ends and the extremes show.
+/// Of consecutive points that share a thin column, keeps only the ends and the extremes, since
+/// the rest do not show.
 fn thinned(run: &[Point]) -> Vec<Point> {
     let mut kept = Vec::new();
     for column in run.chunk_by(|a, b| (a.0 * 2.0).floor() == (b.0 * 2.0).floor()) {
