@@ -19,15 +19,15 @@ const MONTHS: [&str; 12] = [
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date {
-    /// `2026-11-03`
+    /// The ISO date, as in `2026-11-03`.
     pub day: String,
-    /// With its time and offset, as RFC 3339 has it. Those not given are midnight and UTC.
+    /// The date, time and offset in RFC 3339. The time defaults to midnight and the offset to UTC.
     pub instant: String,
-    /// «3 de noviembre de 2026»
+    /// The date in words, as in «3 de noviembre de 2026».
     pub words: String,
 }
 
-/// `3/11/2026` or «3 de noviembre de 2026», with the year first.
+/// Rewrites a date such as `3/11/2026` or «3 de noviembre de 2026» as `2026-11-03`.
 fn reordered(text: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let parts =

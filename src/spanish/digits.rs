@@ -35,7 +35,7 @@ impl Style {
     }
 }
 
-/// From 1 to 3999.
+/// Writes a Roman numeral, or returns `None` outside 1 to 3999.
 pub fn roman(number: u32) -> Option<String> {
     const PLACES: [(u32, &str); 4] = [(1000, "M  "), (100, "CDM"), (10, "XLC"), (1, "IVX")];
     const SHAPES: [&str; 10] = ["", "0", "00", "000", "01", "1", "10", "100", "1000", "02"];

@@ -41,7 +41,7 @@ fn sounds_like_i(word: &str) -> bool {
     }
 }
 
-/// So do «ocho», «ochenta», «ochocientos» and «once» in digits.
+/// Numbers in digits count too, if they are read starting with «ocho», «ochenta», «ochocientos» or «once».
 fn sounds_like_o(word: &str) -> bool {
     let digits = word
         .chars()

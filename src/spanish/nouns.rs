@@ -1,4 +1,5 @@
-//! Whether the word after a number is what it counts. There is no dictionary, so it goes by endings and a few lists.
+//! Decides whether the word after a number is what it counts. There is no dictionary, only
+//! endings and a few lists.
 
 /// Words that end in -s, as a plural does, and count nothing.
 const NOT_PLURALS: &str = "además antes después entonces es estas estos esas esos les las los menos mientras mis más nos pues \
@@ -7,7 +8,7 @@ const NOT_PLURALS: &str = "además antes después entonces es estas estos esas e
 const ADJECTIVES: &str = "adicionales anteriores anuales brutos diarios diferentes distintas distintos exactas exactos \
     finales iniciales justas justos mensuales necesarias necesarios netos posibles previstos restantes semanales \
     siguientes sobrantes totales";
-/// They end like «ganamos» or «ganan», and are no verbs.
+/// Words that end like «ganamos» or «ganan» but are not verbs.
 const NOT_VERBS: &str = "gramos kilogramos ramos tramos extremos primos mínimos máximos clan gran pan plan";
 const NOT_SINGULARS: &str = "a al ante aquí así aún cada como con contra cuando de del desde donde e el en entre es fue hacia \
     hasta hay le lo me mejor muy ni no o pero por porque que se según si siempre sin sobre su también tampoco \
@@ -34,7 +35,7 @@ fn is_verb(word: &str) -> bool {
     is_among(VERBS, word) || (has_ending && !is_among(NOT_VERBS, word))
 }
 
-/// As in «veintiún discos» and «un millón de discos», but not «veintiuno ganan».
+/// Whether a text starts with a plural noun, as in «veintiún discos» but not «veintiuno ganan».
 pub fn starts_with_plural(following: &str) -> bool {
     next_word(following).is_some_and(|word| {
         let is_no_noun = is_among(NOT_PLURALS, &word) || is_among(ADJECTIVES, &word) || is_verb(&word);
@@ -42,7 +43,7 @@ pub fn starts_with_plural(following: &str) -> bool {
     })
 }
 
-/// As in «un disco», but not «uno gana».
+/// Whether a text starts with a masculine singular noun, as in «un disco» but not «uno gana».
 pub fn starts_with_singular(following: &str) -> bool {
     let Some(word) = next_word(following) else { return false };
     if word.ends_with('a') {

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Texts go by their letters, with ñ after n, and only then by their accents and their case, small letters first.
+/// Texts sort by their letters, with ñ after n, and only then by accents and by case, lowercase first.
 pub fn alphabetical_key(text: &str) -> (Vec<(char, bool)>, String, Vec<bool>) {
     let small = text.to_lowercase();
     let mut letters = Vec::new();

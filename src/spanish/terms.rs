@@ -14,7 +14,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
-/// With no accents, and with an ending that a singular and its plural share: «matriz» and «matrices» give «matric».
+/// Reduces a token to a search term, with no accents and with an ending that a singular and its plural share:
+/// «matriz» and «matrices» give «matric».
 fn term(token: &str) -> String {
     if token.starts_with(|c: char| c.is_ascii_digit()) {
         return token.replace(|c: char| !c.is_ascii_digit(), "");

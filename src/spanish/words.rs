@@ -68,7 +68,7 @@ pub fn scale_word(scale: usize, singular: bool) -> String {
     format!("{}{}", SCALES[scale - 1], if singular { "ón" } else { "ones" })
 }
 
-/// `None` past `MAX_DIGITS`.
+/// Spells a number, or returns `None` if it has more than `MAX_DIGITS` digits.
 pub fn spell(number: &BigInt, agreement: Agreement) -> Option<String> {
     let digits = number.magnitude().to_radix_le(10);
     if digits.len() > MAX_DIGITS {

@@ -8,7 +8,7 @@ pub struct Name {
     pub given: String,
 }
 
-/// Its texts may hold formulas between `$`.
+/// A bibliography entry. Its fields may hold formulas between `$`.
 #[derive(Clone)]
 pub struct Work {
     pub authors: Vec<Name>,
@@ -30,7 +30,7 @@ const OTHERS: &str = "others";
 const ANONYMOUS: &str = "Anónimo";
 
 impl Name {
-    /// «Ramón y Cajal, S.»
+    /// Writes the name for a bibliography, as in «Ramón y Cajal, S.»
     fn listed(&self) -> String {
         let initials = |word: &str| {
             Vec::from_iter(
@@ -82,7 +82,7 @@ impl Work {
         if self.authors.is_empty() { &self.editors } else { &self.authors }
     }
 
-    /// «Frame y Stewart», «Hinz et al.» or «Anónimo».
+    /// Names the authors for a citation: «Frame y Stewart», «Hinz et al.» or «Anónimo».
     pub fn who(&self) -> String {
         match self.makers() {
             [] => ANONYMOUS.into(),
@@ -91,7 +91,7 @@ impl Work {
         }
     }
 
-    /// `letter` tells it from another of the same authors and year.
+    /// Gives the year for a citation. `letter` tells apart works with the same authors and year.
     pub fn when(&self, letter: &str) -> String {
         match (self.year.as_str(), letter) {
             ("", "") => "s.\u{a0}f.".into(),
@@ -100,7 +100,7 @@ impl Work {
         }
     }
 
-    /// Without its link, as three texts, of which the middle one is in italics.
+    /// Writes the bibliography entry, without its link, as three texts. The middle one goes in italics.
     pub fn entry(&self, letter: &str) -> [String; 3] {
         let role = match (self.authors.len(), self.editors.len()) {
             (0, 1) => " (ed.)",
