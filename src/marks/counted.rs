@@ -16,7 +16,7 @@ pub enum Counted {
     Solution,
 }
 
-/// Each with its class, the prefix of its ids in Quarto, and its Spanish name.
+/// Lists each kind with its class, the prefix of its ids in Quarto, and its Spanish name.
 const NAMES: [(Counted, &str, &str, &str); 12] = [
     (Counted::Figure, "figure", "fig", "figura"),
     (Counted::Table, "table", "tbl", "tabla"),
@@ -45,7 +45,7 @@ impl Counted {
         NAMES.iter().find(|names| names.1 == class).map(|names| names.0)
     }
 
-    /// As in `fig-mapa` and `fig:mapa`.
+    /// Finds the kind from an id's prefix, as in `fig-mapa` and `fig:mapa`.
     pub fn of_id(id: &str) -> Option<Counted> {
         let prefix = id.split_once(['-', ':'])?.0;
         NAMES.iter().find(|names| names.2 == prefix).map(|names| names.0)

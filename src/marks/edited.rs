@@ -8,7 +8,7 @@ use super::position::{SourceMap, Span};
 #[derive(Default)]
 pub struct Edited {
     pub text: String,
-    /// Each edit's range now and before.
+    /// Each edit's range in the edited text and in the original.
     edits: Vec<(Range<usize>, Range<usize>)>,
 }
 
@@ -49,7 +49,7 @@ impl Edited {
 /// Finished HTML, with no marks or placeholders left, that knows where each part of it came from.
 pub struct Traced {
     pub expanded: Edited,
-    /// For the text as it was before its placeholders were expanded.
+    /// The map of the text as it was before its placeholders were expanded.
     pub map: SourceMap,
 }
 

@@ -86,21 +86,22 @@ impl Insert {
     }
 }
 
-/// The data of a figure's drawings, each with what its file's name ends in.
+/// Lists the CSV data of a figure's drawings, each with the suffix of its file's name.
 pub fn tables(drawings: &[Arc<Insert>]) -> impl Iterator<Item = (String, &str)> {
     let all = drawings.iter().filter_map(|drawing| drawing.figure()?.csv.as_deref());
     all.zip(1..)
         .map(|(csv, number)| (if number == 1 { ".csv".into() } else { format!(".{number}.csv") }, csv))
 }
 
-/// Placeholders from this one on stand for the entries of solutions.
+/// Placeholders from this number on stand for the entries of solutions from authors' solvers.
 const FIRST_DEFERRED: usize = 1 << 30;
 
 pub struct Inserts {
     all: RwLock<Vec<Arc<Insert>>>,
-    /// Each with the number of its first placeholder.
+    /// The deferred solutions, each with the number of its first placeholder.
     deferred: RwLock<Vec<(usize, Arc<Solution>)>>,
-    /// Every fact that has been handed to a template, by name. A solution's are entered when they are first used.
+    /// Every fact that has been handed to a template, by name. A solution's facts are entered
+    /// when they are first used.
     ledger: RwLock<FxHashMap<String, Arc<Fact>>>,
 }
 
@@ -166,12 +167,12 @@ impl Inserts {
         placeholders(text).filter_map(|(range, number)| Some((range, self.get(number)?)))
     }
 
-    /// The insert that is the whole of a text.
+    /// Gives the insert of a text that is exactly one placeholder.
     pub fn sole(&self, text: &str) -> Option<Arc<Insert>> {
         (text.len() == PLACEHOLDER_BYTES).then(|| self.find(text).next())?.map(|found| found.1)
     }
 
-    /// A text with its numbers in place. Figures have no place in one, and are dropped.
+    /// Turns a text into a phrase, with numbers in place of its placeholders. Figures are dropped.
     pub fn phrase(&self, text: &str) -> Phrase {
         let (mut parts, mut done) = (Vec::new(), 0);
         for (range, insert) in self.find(text) {
@@ -192,7 +193,8 @@ impl Inserts {
         self.phrase(text).for_machine()
     }
 
-    /// A text as a template's filters see it: plain numbers as Tera writes them, and the others as they are printed.
+    /// A text as a template's filters see it: plain numbers as Tera writes them, and the others
+    /// as they are printed.
     pub fn for_template(&self, text: &str) -> String {
         self.phrase(text).spelt(&|printed| match printed.form {
             NumberFormat::Digits => printed.for_machine(),

@@ -15,7 +15,7 @@ const SEARCH: usize = 200;
 pub struct Span {
     pub file: u32,
     pub start: u32,
-    /// For text that is not a copy of the source but made by it: where the tag that made it ends.
+    /// The end of the tag that generated the text, or `None` if the text is a copy of the source.
     pub end: Option<u32>,
 }
 
@@ -25,13 +25,13 @@ impl Span {
         if self.end.is_some() { self } else { Span { start: self.start + bytes as u32, ..self } }
     }
 
-    /// The span of what a part of the same text makes.
+    /// Gives the span for text that is generated from `part` of this one.
     pub fn pinned(self, part: &Range<usize>) -> Span {
         let moved = self.advanced(part.start);
         Span { end: moved.end.or(Some(moved.start + part.len() as u32)), ..moved }
     }
 
-    /// A page has hundreds, for which `write!` is slow.
+    /// Writes the span without `write!`, which is slow for the hundreds of spans in a page.
     fn write(self, out: &mut impl Write) -> fmt::Result {
         let mut digits = itoa::Buffer::new();
         out.write_str(digits.format(self.file))?;
@@ -78,7 +78,7 @@ pub fn mark(span: impl Into<Option<Span>>, out: &mut String) {
 pub struct Files(RwLock<Vec<Arc<Source>>>);
 
 impl Files {
-    /// The span of the file's first byte.
+    /// Registers a source, and returns the span of its first byte.
     pub fn add(&self, source: &Arc<Source>) -> Span {
         let mut files = self.0.write().unwrap();
         files.push(source.clone());
@@ -89,7 +89,7 @@ impl Files {
         self.0.read().unwrap().get(span.file as usize).cloned()
     }
 
-    /// Escapes shift a text a little from its span, so the nearest copy of it is taken.
+    /// Locates a text in its source. Escapes shift it a little from its span, so the nearest copy is taken.
     pub fn place(&self, span: Option<Span>, text: &str) -> Option<Place> {
         let span = span?;
         let source = self.source(span)?;
@@ -108,7 +108,7 @@ impl Files {
     }
 }
 
-/// From offsets in a text to their spans.
+/// Maps offsets in a text to their spans.
 #[derive(Debug, Default)]
 pub struct SourceMap(Vec<(usize, Span)>);
 
@@ -126,7 +126,8 @@ impl SourceMap {
         Some(span.advanced(offset - start))
     }
 
-    /// All that a range was made from. A tag is longer than what it prints, so the end is looked up by itself.
+    /// Gives the span of all the source that made a range. A tag is longer than what it prints, so the end is
+    /// looked up separately.
     pub fn span_of(&self, range: &Range<usize>) -> Option<Span> {
         let first = self.span_at(range.start).or_else(|| self.span_at(self.breaks(range).next()?))?;
         match self.span_at(range.end.saturating_sub(1)) {
@@ -137,7 +138,7 @@ impl SourceMap {
         }
     }
 
-    /// A text with the marks of the part of this map's own that starts at an offset.
+    /// Puts the marks back into `text`, which is the part of the mapped text that begins at `start`.
     pub fn marked(&self, text: &str, start: usize) -> String {
         let (mut marked, mut done) = (String::new(), 0);
         let cuts = self.breaks(&(start..start + text.len())).map(|cut| text.floor_char_boundary(cut - start));
@@ -174,7 +175,7 @@ pub fn strip(marked: &str) -> (String, SourceMap) {
     strip_over(marked, String::with_capacity(marked.len()))
 }
 
-/// The same, in the memory of a text that is no longer needed.
+/// Does the same as `strip`, reusing the memory of `text`.
 pub fn strip_over(marked: &str, mut text: String) -> (String, SourceMap) {
     let (mut map, mut done) = (SourceMap::default(), 0);
     text.clear();

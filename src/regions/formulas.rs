@@ -7,12 +7,12 @@ use regex::Regex;
 
 use super::Finder;
 
-/// An end is looked for no further than this, which is past the largest formula.
+/// A formula's end is looked for within this many bytes, which is more than the largest formula.
 const REACH: usize = 40_000;
 
 #[derive(Clone, Debug)]
 pub struct Formula {
-    /// With its delimiters.
+    /// The whole formula, including its delimiters.
     pub range: Range<usize>,
     pub latex: Range<usize>,
     pub is_display: bool,
@@ -33,7 +33,7 @@ fn is_escaped(before: &str) -> bool {
     before.bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 1
 }
 
-/// Where the group that starts a text ends.
+/// Measures the `{…}` or `[…]` group that starts a text, including its delimiters.
 pub fn group_length(text: &str) -> Option<usize> {
     let closer = if text.starts_with('[') { ']' } else { '}' };
     let mut depth = 0usize;
@@ -98,7 +98,8 @@ impl<'a> Finder<'a> {
         Some(Formula { range: at..end + 2, latex: start..end, is_display: true })
     }
 
-    /// The first dollar outside braces, so that `\text{si $x$ es par}` stays whole. If there is none, the first of all.
+    /// Finds the first dollar outside braces, so that `\text{si $x$ es par}` stays whole. Failing that, it
+    /// takes the first dollar of all.
     fn closing_dollar(&mut self, start: usize) -> Option<usize> {
         let first = self.closing(start, "$", |before, _| !is_escaped(before))?;
         let (rest, mut depth) = (self.within_reach(start), 0);
@@ -126,7 +127,7 @@ impl<'a> Finder<'a> {
         if ends_a_price {
             return None;
         }
-        // One that closes inside code is the code's.
+        // A closing dollar inside a code span belongs to the code, so there is no formula.
         let end = self
             .closing_dollar(start)
             .filter(|&end| self.text[start..end].matches('`').count().is_multiple_of(2))?;

@@ -8,15 +8,15 @@ use regex::Regex;
 use super::Finder;
 use crate::text::bytes;
 
-/// So many columns past its container make a line code.
+/// A line is code if it is indented this many columns past its container.
 pub const CODE: usize = 4;
 
 pub struct Indented {
-    /// From its first sign to the end of its last line.
+    /// The block runs from its first non-blank character to the end of its last line.
     pub range: Range<usize>,
-    /// The columns before the text of the list item that holds it.
+    /// The column at which the text of the enclosing list item starts, or zero outside a list.
     pub container: usize,
-    /// The columns before its first sign.
+    /// The column of the block's first non-blank character.
     pub depth: usize,
 }
 

@@ -1,4 +1,5 @@
-//! Finds the parts of a Markdown text that are not prose: code and formulas. Templates and documents must agree on them.
+//! Finds the parts of a Markdown text that are not prose: code and formulas. Templates and
+//! documents must agree on them.
 
 mod formulas;
 pub mod indented;
@@ -7,7 +8,7 @@ use std::ops::Range;
 
 pub use formulas::{Formula, formulas_in, group_length};
 
-/// Answers for offsets of one text, which must be asked in rising order.
+/// Finds the code or formula at an offset of one text. Offsets must be asked for in rising order.
 pub struct Finder<'a> {
     text: &'a str,
     paragraph_end: usize,
@@ -58,7 +59,8 @@ impl<'a> Finder<'a> {
         self.paragraph_end
     }
 
-    /// Where `delimiter` starts, between an offset and the paragraph's end, at the first place that `closes` accepts.
+    /// Where `delimiter` starts, between an offset and the paragraph's end, at the first place
+    /// that `closes` accepts.
     fn closing(
         &mut self,
         from: usize,
@@ -101,7 +103,8 @@ impl<'a> Finder<'a> {
         Some(Fenced { info, end: body.end, body })
     }
 
-    /// Where the code that starts at a backtick or a tilde ends. If none starts, where those signs do.
+    /// Finds the end of the code that starts at a backtick or a tilde. If no code starts there, gives the end
+    /// of that run of backticks or tildes.
     pub fn code_end(&mut self, at: usize) -> usize {
         if let Some(fenced) = self.fenced(at) {
             return fenced.end;

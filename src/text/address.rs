@@ -63,7 +63,7 @@ pub fn stem(address: &str) -> &str {
     address.strip_suffix(".html").unwrap_or(address)
 }
 
-/// The way from a page to the top of the site.
+/// The relative path from a page to the top of the site.
 pub fn root_of(address: &str) -> String {
     "../".repeat(address.matches('/').count())
 }
@@ -91,7 +91,7 @@ pub fn is_external(target: &str) -> bool {
         })
 }
 
-/// With its escapes undone.
+/// Undoes a URL's percent escapes.
 pub fn decoded(url: &str) -> Cow<'_, str> {
     if url.contains('%') { percent_decode_str(url).decode_utf8_lossy() } else { url.into() }
 }
@@ -118,7 +118,8 @@ pub fn resolve(page: &str, target: &str) -> Option<(String, String)> {
     Some((parts.join("/"), fragment))
 }
 
-/// Where a target's query or fragment starts. In `¿Qué es Nim?.md` and `C#.md` the sign is part of the file's name.
+/// Where a target's query or fragment starts. In `¿Qué es Nim?.md` and `C#.md` the sign is part
+/// of the file's name.
 fn path_length(target: &str) -> usize {
     let is_in_name = |at: usize| {
         let after = target[at + 1..].split('#').next().unwrap_or_default();
@@ -129,7 +130,7 @@ fn path_length(target: &str) -> usize {
     target.match_indices(['#', '?']).map(|(at, _)| at).find(|&at| !is_in_name(at)).unwrap_or(target.len())
 }
 
-/// A path on its author's computer: `C:/fotos/a.png`, `file:///…`.
+/// Whether a target is a path on its author's computer, such as `C:/fotos/a.png` or `file:///…`.
 pub fn is_on_a_disk(target: &str) -> bool {
     target.split_once(':').is_some_and(|(scheme, _)| {
         scheme.eq_ignore_ascii_case("file")
@@ -157,7 +158,7 @@ pub fn link(target: &str, root: &str) -> String {
     )
 }
 
-/// Keeps accents and the ñ.
+/// Lowercases a text, drops its punctuation and joins its words with hyphens. Accents and the ñ are kept.
 pub fn slug(text: &str) -> String {
     let (mut slug, mut follows_space) = (String::with_capacity(text.len()), false);
     for c in text.to_lowercase().chars() {

@@ -11,19 +11,19 @@ fn is_clear(block: &[u8; BLOCK], is_wanted: &impl Fn(u8) -> bool) -> bool {
     found == [0; BLOCK]
 }
 
-/// `is_wanted` must have no branches: join its tests with `|`.
+/// Finds the first byte that `is_wanted` accepts. The test must have no branches: join its parts with `|`.
 #[inline]
 pub fn find(text: &str, is_wanted: impl Fn(u8) -> bool) -> Option<usize> {
     let (bytes, blocks) = (text.as_bytes(), text.as_bytes().as_chunks().0);
     let clear = blocks.iter().take_while(|block| is_clear(block, &is_wanted)).count();
-    // The bytes past the last whole block are the end of one that overlaps it.
+    // The bytes past the last whole block are tested as the end of a block that overlaps it.
     if clear == blocks.len() && bytes.last_chunk().is_some_and(|block| is_clear(block, &is_wanted)) {
         return None;
     }
     bytes[clear * BLOCK..].iter().position(|&byte| is_wanted(byte)).map(|at| clear * BLOCK + at)
 }
 
-/// As `str::contains`, which is several times slower on a whole page.
+/// Does the same as `str::contains`, which is several times slower on a whole page.
 pub fn contains(text: &str, wanted: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), wanted.as_bytes()).is_some()
 }

@@ -1,6 +1,7 @@
 //! The characters that a build keeps for itself. No other module defines one.
 //!
-//! Tera's values are a closed type and Markdown is plain text, so whatever else must cross them travels inside the text:
+//! Tera's values are a closed type and Markdown is plain text, so whatever else must cross them travels
+//! inside the text:
 //!
 //! | What | Characters | Made by | Taken out by |
 //! |---|---|---|---|
@@ -13,7 +14,8 @@
 //! The invariants:
 //!
 //! 1. No source, setting or solver's output holds a reserved character, so each one in a text is ours.
-//! 2. No filter, test, comparison or slice of an author's sees one: `template` hands them the text that it stands for.
+//! 2. No filter, test, comparison or slice of an author's sees one: `template` hands them the
+//!    text that it stands for.
 //! 3. No published file holds one; `check` refuses a page in which one is left.
 
 use std::borrow::Cow;
@@ -26,20 +28,23 @@ pub const PRINT: [&str; 2] = ["\u{3}(", "\u{3})"];
 pub const STATEMENT: [&str; 2] = ["\u{3}[", "\u{3}]"];
 pub const COMMENT: [&str; 2] = ["\u{3}<", "\u{3}>"];
 
-/// Starts a text that is nothing but a placeholder, which would otherwise be that number.
+/// Marks a value as text when it is only a placeholder, and would otherwise be taken for that number.
 pub const TEXT_SIGN: char = '\u{4}';
-/// Starts one of YAML's `yes`, `no`, `on` and `off`.
+/// Marks a value as one of YAML's `yes`, `no`, `on` and `off`.
 pub const SWITCH_SIGN: char = '\u{7}';
 
-/// Shows nothing. It starts a title, so that nothing in it is taken for the start of a list, and a block of code that an
-/// author indented on purpose; and `document` writes it over the attributes that it has read.
+/// An invisible character. It starts a title, so that nothing there is taken for the start of a list, and
+/// starts a block of code that an author indented on purpose. `document` also writes it over the attributes
+/// that it has read.
 pub const GUARD: char = '\u{5}';
-/// `document` writes this over a formula, an address or a reference that it has read, to hide it from Markdown.
+/// `document` writes this over a formula, an address or a reference that it has read, to hide it
+/// from Markdown.
 pub const LIFTED: char = '\u{6}';
 /// Starts a text that carries a numeral such as `3,14`, or a class, through the LaTeX converter.
 pub const CARRIER: char = '\u{10fffd}';
 
-/// `check` writes these over bytes of a finished page that are not to be read: a symbol in an equation, or its end.
+/// `check` writes these over bytes of a finished page that are not to be read. The first counts as a symbol
+/// in an equation, and the second ends the equation.
 pub const SYMBOL_MASK: char = '\u{1}';
 pub const BREAK_MASK: char = '\u{2}';
 
@@ -52,7 +57,8 @@ const QUOTED: u32 = 0xf_ff00;
 pub const PLACEHOLDER_BYTES: usize = 8;
 /// A regular expression for one placeholder.
 pub const PLACEHOLDER_PATTERN: &str = r"[\u{100000}-\u{10fff0}][\u{f0000}-\u{f7fff}]";
-/// The first placeholder. It stands for a value whose fault has been reported, so that nothing more is said of it.
+/// The first placeholder. It stands for a value whose fault has been reported, so that nothing
+/// more is said of it.
 pub const FAILED: &str = "\u{100000}\u{f0000}";
 
 pub fn is_reserved(c: char) -> bool {
@@ -89,7 +95,7 @@ pub fn has_placeholder(text: &str) -> bool {
     placeholders(text).next().is_some()
 }
 
-/// `None` when they have run out.
+/// Gives the shadow character with this number, or `None` when they have run out.
 pub fn shadow(number: usize) -> Option<char> {
     SHADOWS.clone().nth(number).and_then(char::from_u32)
 }
@@ -106,7 +112,8 @@ fn unquote(c: char) -> char {
     u32::from(c).checked_sub(QUOTED).and_then(char::from_u32).filter(char::is_ascii).unwrap_or(c)
 }
 
-/// Hides what Markdown would read as markup. What HTML would is left for escaping, so unquoting is safe anywhere.
+/// Hides the characters that Markdown would read as markup. HTML's special characters are left to be escaped,
+/// so unquoting is safe anywhere.
 pub fn quoted(text: &str) -> String {
     let indentation = text.len() - text.trim_start_matches(' ').len();
     let is_markup = |at: usize, c: char| at < indentation || "\\`*_[](){}#+-.!|~$:=@^\n\t".contains(c);

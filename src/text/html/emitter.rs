@@ -1,4 +1,5 @@
-//! Gathers the tokenizer's pieces into tokens. The library's own emitters copy every text and name; we only locate them.
+//! Gathers the tokenizer's pieces into tokens. The library's own emitters copy every text and
+//! name; we only locate them.
 
 use std::borrow::Cow;
 use std::convert::Infallible;
@@ -8,7 +9,7 @@ use html5gum::{Emitter, Error, State, naive_next_state};
 
 use super::{Attribute, Tag, Token, is_void};
 
-/// It is not a type parameter, or the whole tokenizer would be compiled again for each caller.
+/// The callback is a trait object, so that the whole tokenizer is not compiled again for each caller.
 type Visit<'a, 'v> = &'v mut dyn FnMut(Token<'_, 'a>);
 
 pub struct Visitor<'a, 'v> {
@@ -21,10 +22,10 @@ pub struct Visitor<'a, 'v> {
     tag_name: Range<usize>,
     is_end_tag: bool,
     tag: Tag<'a>,
-    /// Of the attribute that is being read. Empty if there is none.
+    /// The name of the attribute that is being read, or an empty range if there is none.
     attribute_name: Range<usize>,
     value_range: Range<usize>,
-    /// With its character references decoded.
+    /// The attribute's value, with its character references decoded.
     value: Vec<u8>,
 }
 
@@ -48,7 +49,7 @@ impl<'a, 'v> Visitor<'a, 'v> {
         self.html.floor_char_boundary(range.start)..self.html.ceil_char_boundary(range.end.max(range.start))
     }
 
-    /// In small letters.
+    /// Gives the name of a tag or an attribute in lowercase.
     fn name(&self, range: &Range<usize>) -> Cow<'a, str> {
         let written = &self.html[self.whole_characters(range)];
         let has_capitals = written.bytes().any(|byte| byte.is_ascii_uppercase());
@@ -64,7 +65,7 @@ impl<'a, 'v> Visitor<'a, 'v> {
         self.text = self.position..self.position;
     }
 
-    /// The tokenizer has read the first letter of its name.
+    /// Starts a tag. The tokenizer has already read the first letter of its name.
     fn start_tag(&mut self, is_end_tag: bool) {
         (self.tag_name, self.is_end_tag) = (self.position - 1..self.position, is_end_tag);
         self.tag.attributes.clear();
@@ -146,7 +147,7 @@ impl Emitter for Visitor<'_, '_> {
         naive_next_state(self.tag.name.as_bytes())
     }
 
-    /// Asked inside a script or the like, whose start tag is still the last.
+    /// The tokenizer asks this inside a script or the like, while `tag` still holds that element's start tag.
     fn current_is_appropriate_end_tag_token(&mut self) -> bool {
         self.is_end_tag && self.name(&self.tag_name) == self.tag.name
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use emitter::Visitor;
 use html5gum::Tokenizer;
 
-/// It has no content and no end tag, however it is written.
+/// Whether an element never has content or an end tag, however it is written.
 pub fn is_void(name: &str) -> bool {
     matches!(
         name,
@@ -40,7 +40,7 @@ pub struct Tag<'a> {
     pub name: Cow<'a, str>,
     pub range: Range<usize>,
     pub attributes: Vec<Attribute<'a>>,
-    /// It has no content and no end tag.
+    /// Whether the tag is void or self-closing, and so has no content and no end tag.
     pub is_empty: bool,
 }
 
@@ -70,7 +70,7 @@ pub fn is_spoken(tag: &Tag, attribute: &str) -> bool {
 pub enum Token<'t, 'a> {
     Open(&'t Tag<'a>),
     Close(&'t str, Range<usize>),
-    /// With its character references undecoded.
+    /// The range of a text in the source, where its character references are not decoded.
     Text(Range<usize>),
 }
 
