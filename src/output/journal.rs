@@ -7,7 +7,7 @@ enum Change {
     MadeFolder(PathBuf),
     RemovedFolder(PathBuf),
     Added(PathBuf),
-    /// It was removed or replaced, and is kept at `backup`.
+    /// A file was removed or replaced, and is kept at `backup`.
     Displaced {
         path: PathBuf,
         backup: PathBuf,
@@ -15,7 +15,7 @@ enum Change {
 }
 
 pub struct Journal {
-    /// A folder on the same file system.
+    /// The folder for displaced files, which must be on the same file system as the output.
     backups: PathBuf,
     changes: Vec<Change>,
 }
@@ -38,7 +38,7 @@ impl Journal {
         Ok(())
     }
 
-    /// It fails unless the folder is empty.
+    /// Removes a folder, and fails unless it is empty.
     pub fn remove_folder(&mut self, path: &Path) -> io::Result<()> {
         fs::remove_dir(path)?;
         self.changes.push(Change::RemovedFolder(path.into()));
@@ -59,7 +59,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Moves a file to a path. One that is there is replaced in one step, so that the path is never empty.
+    /// Moves a file to a path. An existing file is replaced in one step, so that the path is never empty.
     pub fn put(&mut self, staged: &Path, path: &Path) -> io::Result<()> {
         let change = match path.symlink_metadata() {
             Ok(found) if found.is_dir() => {
@@ -68,7 +68,7 @@ impl Journal {
             }
             Ok(_) => {
                 let backup = self.next_backup();
-                // Not every file system has links.
+                // Not every file system has hard links, so fall back on a copy.
                 fs::hard_link(path, &backup).or_else(|_| fs::copy(path, &backup).map(drop))?;
                 Change::Displaced { path: path.into(), backup }
             }
@@ -79,7 +79,8 @@ impl Journal {
         Ok(())
     }
 
-    /// It stops at the first failure, so that the record still names whatever is left.
+    /// Reverts the changes, newest first. It stops at the first failure, so that the record still names
+    /// whatever is left.
     pub fn undo(self) -> io::Result<()> {
         for change in self.changes.into_iter().rev() {
             match change {

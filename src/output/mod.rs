@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Fault, Faults};
 /// The origin of a file that no one source gives.
 pub const GENERATED: &str = "a generated file";
 
-/// What the usual file systems allow.
+/// The longest file name that the usual file systems allow.
 const MAX_NAME_BYTES: usize = 255;
 
 type Maker = Box<dyn FnOnce() -> Vec<u8> + Send>;
@@ -47,11 +47,12 @@ impl From<String> for Body {
 struct File {
     address: String,
     body: Body,
-    /// What it was made from, for messages.
+    /// What the file was made from, for messages.
     origin: String,
 }
 
-/// By address in small letters: on macOS and Windows, two names that differ only in case are one file.
+/// The files are keyed by address in lowercase, because on macOS and Windows two names that differ only in
+/// case are one file.
 #[derive(Clone, Default)]
 pub struct Output(BTreeMap<String, File>);
 

@@ -1,4 +1,5 @@
-//! The record that a build leaves in its output folder: the only files that a later one may replace or remove.
+//! The record that a build leaves in its output folder: the only files that a later one may
+//! replace or remove.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
@@ -32,12 +33,12 @@ pub fn hash(bytes: &[u8]) -> String {
 }
 
 impl Record {
-    /// With no files yet.
+    /// Makes a record that lists no files yet.
     pub fn new(base_url: Option<String>, drafts: bool, level: Option<Level>) -> Record {
         Record { version: VERSION, base_url, drafts, level, ..Record::default() }
     }
 
-    /// `None` if the folder has none.
+    /// Reads a folder's record, or returns `None` if it has none.
     pub fn read(folder: &Path) -> Result<Option<Record>, Fault> {
         let path = folder.join(NAME);
         let refuse = |why: String| Fault::in_file(Code::Output, path.display().to_string(), why);

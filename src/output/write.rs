@@ -1,8 +1,9 @@
 //! Puts a site in its folder without losing anything.
 //!
-//! Changed files are first written in full to a staging folder, so a full disk stops the build before the site is
-//! touched. They are then renamed into place, under a record that names both the old files and the new. If one
-//! cannot be, those before it are taken back. In an empty folder, the writing and the renaming overlap.
+//! Changed files are first written in full to a staging folder, so a full disk stops the build
+//! before the site is touched. They are then renamed into place, under a record that names both
+//! the old files and the new. If one cannot be, those before it are taken back. In an empty
+//! folder, the writing and the renaming overlap.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,7 +19,8 @@ use crate::diagnostic::{Code, Fault, Faults};
 use crate::source::FOLDERS;
 
 const LOCK: &str = ".trebejo-lock";
-/// Files in each staging folder. Threads that share a folder wait for each other, and a large one is slow to search.
+/// The number of files in each staging folder. Threads that share a folder wait for each other, and a large
+/// folder is slow to search.
 const BATCH: usize = 64;
 const STAGING: &str = ".trebejo-staging";
 
@@ -200,7 +202,7 @@ impl Folder<'_> {
     fn swap(&self, changed: &[File], new: &Record, journal: &mut Journal) -> Result<(), Fault> {
         let batches = || changed.par_chunks(BATCH).enumerate();
         if self.was_empty {
-            // With no site to spare, one batch is moved while the next is written.
+            // An empty folder has no site to protect, so one batch is moved while the next is written.
             self.stage_records(new).map_err(failure(self.path))?;
             self.make_way(changed, journal)?;
             let journal = Mutex::new(&mut *journal);
@@ -275,7 +277,7 @@ pub fn write(output: &Output, mut new: Record, out: &Path) -> Result<(), Faults>
     if !faults.is_empty() {
         return Err(crate::diagnostic::tidy(faults));
     }
-    // What a build that was killed left behind.
+    // Remove any staging folder that a killed build left behind.
     let _ = fs::remove_dir_all(out.join(STAGING));
     let result =
         if changed.is_empty() && folder.old == new { Ok(()) } else { folder.replace(&changed, &new) };
