@@ -169,7 +169,9 @@ pub fn standalone(svg: &str) -> String {
     // Inline, the picture inherited the page's font size, so the file must state it.
     let size = if opening.contains("font-size") { "" } else { "font-size:19px;" };
     xml::legal(format!(
-        "{opening}><style>{fonts}</style><style>svg{{font-family:'{SANS}',sans-serif;color:{ink};{size}background:{paper}}}</style>{rest}\n"
+        "{opening}><style>{fonts}</style>\
+         <style>svg{{font-family:'{SANS}',sans-serif;color:{ink};{size}background:{paper}}}</style>\
+         {rest}\n"
     ))
 }
 

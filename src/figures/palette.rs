@@ -65,8 +65,10 @@ pub fn stylesheet() -> String {
     ];
     let rules = |Ink { name, light, dark }: &Ink| {
         format!(
-            ":root{{--{name}:{light}}}@supports(color:light-dark(red,red)){{:root{{--{name}:light-dark({light},{dark})}}}}\
-             .f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}.tint-{name}{{--tint:var(--{name})}}\n"
+            ":root{{--{name}:{light}}}\
+             @supports(color:light-dark(red,red)){{:root{{--{name}:light-dark({light},{dark})}}}}\
+             .f-{name}{{fill:var(--{name})}}.s-{name}{{stroke:var(--{name})}}\
+             .tint-{name}{{--tint:var(--{name})}}\n"
         )
     };
     named.iter().chain(&SERIES).map(rules).collect()

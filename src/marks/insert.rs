@@ -66,7 +66,8 @@ impl Insert {
     }
 
     pub fn is_fraction(&self) -> bool {
-        matches!(self, Insert::Number(printed) if printed.form == NumberFormat::Fraction && !printed.value().is_integer())
+        matches!(self, Insert::Number(printed)
+            if printed.form == NumberFormat::Fraction && !printed.value().is_integer())
     }
 
     pub fn figure(&self) -> Option<&Figure> {

@@ -54,7 +54,8 @@ impl Record {
             serde_json::from_slice(&bytes).map_err(|error| damaged(error.to_string()))?;
         if let Some(version) = value["version"].as_u64().filter(|&version| version > VERSION.into()) {
             return Err(refuse(format!(
-                "this record has version {version}, from a newer Trebejo; this one reads up to version {VERSION}"
+                "this record has version {version}, from a newer Trebejo; this one reads up \
+                 to version {VERSION}"
             )));
         }
         let record = Record::deserialize(value).map_err(|error| damaged(error.to_string()))?;

@@ -2,21 +2,21 @@
 //! endings and a few lists.
 
 /// Words that end in -s, as a plural does, and count nothing.
-const NOT_PLURALS: &str = "además antes después entonces es estas estos esas esos les las los menos mientras mis más nos pues \
-    quizás sus tras tus apenas jamás atrás detrás somos";
+const NOT_PLURALS: &str = "además antes después entonces es estas estos esas esos les las los menos \
+    mientras mis más nos pues quizás sus tras tus apenas jamás atrás detrás somos";
 /// Adjectives that follow a number with no noun between.
-const ADJECTIVES: &str = "adicionales anteriores anuales brutos diarios diferentes distintas distintos exactas exactos \
-    finales iniciales justas justos mensuales necesarias necesarios netos posibles previstos restantes semanales \
-    siguientes sobrantes totales";
+const ADJECTIVES: &str = "adicionales anteriores anuales brutos diarios diferentes distintas distintos \
+    exactas exactos finales iniciales justas justos mensuales necesarias necesarios netos posibles \
+    previstos restantes semanales siguientes sobrantes totales";
 /// Words that end like «ganamos» or «ganan» but are not verbs.
 const NOT_VERBS: &str = "gramos kilogramos ramos tramos extremos primos mínimos máximos clan gran pan plan";
-const NOT_SINGULARS: &str = "a al ante aquí así aún cada como con contra cuando de del desde donde e el en entre es fue hacia \
-    hasta hay le lo me mejor muy ni no o pero por porque que se según si siempre sin sobre su también tampoco \
-    tan te u va vez y ya";
+const NOT_SINGULARS: &str = "a al ante aquí así aún cada como con contra cuando de del desde donde e el en \
+    entre es fue hacia hasta hay le lo me mejor muy ni no o pero por porque que se según si siempre sin \
+    sobre su también tampoco tan te u va vez y ya";
 /// Verbs in -e, which cannot be told from a noun such as «mate» by their ending.
-const VERBS: &str = "abre aparece cabe come consigue contiene corresponde cumple debe decide depende dice divide elige existe \
-    hace mide mueve obtiene ocurre parece pertenece pierde pone posee puede quiere recibe recorre responde sabe sale sigue \
-    sirve sube suele tiene vale vence viene vuelve";
+const VERBS: &str = "abre aparece cabe come consigue contiene corresponde cumple debe decide depende dice \
+    divide elige existe hace mide mueve obtiene ocurre parece pertenece pierde pone posee puede quiere \
+    recibe recorre responde sabe sale sigue sirve sube suele tiene vale vence viene vuelve";
 /// The masculine nouns in -a that do not end in -ma.
 const MASCULINE_IN_A: &str = "día mapa planeta cometa atleta poeta tranvía guía ajedrecista";
 const UNITS: &str = "h s min m km cm mm g kg mg ml";

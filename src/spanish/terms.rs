@@ -8,9 +8,12 @@ use unicode_normalization::char::is_combining_mark;
 
 /// A number, however it is grouped, a word, or a sign that names something.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"[0-9]{1,3}(?:[\s.,'’][0-9]{3})+(?-u:\b)(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)?|\p{L}[\p{L}\p{M}]*|[∞∑∏∫√∂∇∅]",
-    )
+    Regex::new(concat!(
+        r"[0-9]{1,3}(?:[\s.,'’][0-9]{3})+(?-u:\b)(?:[.,][0-9]+)?",
+        r"|[0-9]+(?:[.,][0-9]+)?",
+        r"|\p{L}[\p{L}\p{M}]*",
+        r"|[∞∑∏∫√∂∇∅]",
+    ))
     .unwrap()
 });
 

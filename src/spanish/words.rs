@@ -17,9 +17,9 @@ pub enum Agreement {
 pub const SCALES: [&str; 5] = ["mill", "bill", "trill", "cuatrill", "quintill"];
 pub const MAX_DIGITS: usize = 6 * (SCALES.len() + 1);
 
-const BELOW_THIRTY: &str = "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince \
-    dieciséis diecisiete dieciocho diecinueve veinte veintiuno veintidós veintitrés veinticuatro veinticinco \
-    veintiséis veintisiete veintiocho veintinueve";
+const BELOW_THIRTY: &str = "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece \
+    catorce quince dieciséis diecisiete dieciocho diecinueve veinte veintiuno veintidós veintitrés \
+    veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve";
 const TENS: [&str; 7] = ["treinta", "cuarenta", "cincuenta", "sesenta", "setenta", "ochenta", "noventa"];
 const HUNDREDS: [&str; 8] = ["dosc", "tresc", "cuatroc", "quin", "seisc", "setec", "ochoc", "novec"];
 

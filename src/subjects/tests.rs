@@ -9,10 +9,11 @@ use crate::maths::exact::whole;
 
 fn ask_for_one_of_each(library: &Library) {
     let names = "chess.board chess.symmetries chess.orbits chess.lattice chess.census chess.vector.m2_1 \
-        chess.vector.0_0 chess.count.3 chess.count.7 chess.count.10 chess.piece.R_5 chess.piece.QN_3 chess.piece.N_4 \
-        chess.piece.WD_6 chess.piece.G_3 chess.piece.B2N_5 chess.piece.pR nim.normal.3_5_7 nim.misere.1_1 nim.misere.0 \
-        nim.normal.1492_18446744073709551615 nim.table.5 hanoi.discs.0 hanoi.discs.5 hanoi.discs.64 hanoi.discs.5_4 \
-        hanoi.discs.64_4 hanoi.discs.30_12 hanoi.discs.9000_5 hanoi.solution.4";
+        chess.vector.0_0 chess.count.3 chess.count.7 chess.count.10 chess.piece.R_5 chess.piece.QN_3 \
+        chess.piece.N_4 chess.piece.WD_6 chess.piece.G_3 chess.piece.B2N_5 chess.piece.pR nim.normal.3_5_7 \
+        nim.misere.1_1 nim.misere.0 nim.normal.1492_18446744073709551615 nim.table.5 hanoi.discs.0 \
+        hanoi.discs.5 hanoi.discs.64 hanoi.discs.5_4 hanoi.discs.64_4 hanoi.discs.30_12 hanoi.discs.9000_5 \
+        hanoi.solution.4";
     for name in names.split_whitespace() {
         library.get(name).unwrap();
     }

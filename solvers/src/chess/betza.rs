@@ -175,7 +175,11 @@ fn read(letters: &[char]) -> Result<Piece, (usize, String)> {
             }
             _ => {
                 let (vectors, rides) = atom(letter).ok_or_else(|| {
-                    (at, format!("`{letter}` is not an atom (W F D N A H C Z G K R B Q) or a modifier (f b l r s v h m c n p g)"))
+                    let message = format!(
+                        "`{letter}` is not an atom (W F D N A H C Z G K R B Q) \
+                         or a modifier (f b l r s v h m c n p g)"
+                    );
+                    (at, message)
                 })?;
                 let suffix = rest.next_if(|&(_, next)| next == letter || next.is_ascii_digit());
                 let range = match (suffix.map(|(_, next)| next), modifiers.hop_range) {

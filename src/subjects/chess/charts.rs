@@ -115,7 +115,8 @@ pub fn mobility(library: &Library, given: &Arguments) -> Result<Output, Refusal>
         frame.panel.draw(pin(5.5).stroke(palette::PAPER, 1.0).placed((x, y), 1.0));
     }
     let alt = phrase![
-        "Nube de puntos de las piezas del censo que dan mate, por movilidad media y mate más largo, que llega hasta ",
+        "Nube de puntos de las piezas del censo que dan mate, por movilidad media y mate más largo, que \
+         llega hasta ",
         facts.phrase("longest_mate"),
         "."
     ];

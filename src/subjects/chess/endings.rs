@@ -87,9 +87,13 @@ pub fn parity(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
 fn table_script(library: &Library, betza: &str) -> Result<(String, String), Refusal> {
     let solved = pieces::solved(library, betza)?;
     let (homes, entries) = solved.1.raw();
+    let encoded = entries
+        .iter()
+        .map(|&moves| char::from_u32(u32::from(b'0') + u32::from(moves)))
+        .collect::<Option<String>>();
     let table = json!({
         "homes": homes.iter().map(|&home| Board::STANDARD.index(home)).collect::<Vec<_>>(),
-        "moves": entries.iter().map(|&moves| char::from_u32(u32::from(b'0') + u32::from(moves))).collect::<Option<String>>(),
+        "moves": encoded,
     });
     Ok((
         format!("datos/final-{betza}.js"),
@@ -135,7 +139,14 @@ pub fn longest(library: &Library, given: &Arguments) -> Result<Output, Refusal> 
         let rays: Vec<_> =
             pieces::parse(betza)?.rays.iter().map(|ray| [ray.step.x, ray.step.y, ray.range.into()]).collect();
         let line: Vec<_> = longest_line(library, betza)?.iter().map(squares).collect();
-        data.push(json!({ "betza": betza, "name": names::piece(betza), "look": glyph::beside_king(betza), "line": line, "rays": rays, "table": defended.iter().position(|known| known == betza) }));
+        data.push(json!({
+            "betza": betza,
+            "name": names::piece(betza),
+            "look": glyph::beside_king(betza),
+            "line": line,
+            "rays": rays,
+            "table": defended.iter().position(|known| known == betza),
+        }));
     }
     let tables = defended.iter().map(|betza| table_script(library, betza)).collect::<Result<_, _>>()?;
     Ok(Output::Figure(Figure {

@@ -73,7 +73,12 @@ pub fn parse_vector(key: &str) -> Result<Vector, Refusal> {
         text.replace('m', "-").parse().ok().filter(|value| (-MAX_COORDINATE..=MAX_COORDINATE).contains(value))
     };
     let vector = key.split_once('_').and_then(|(x, y)| Some(Vector::new(part(x)?, part(y)?)));
-    vector.ok_or_else(|| Refusal::argument(format!("a vector is two whole numbers from −{MAX_COORDINATE} to {MAX_COORDINATE}, named as in `2_1` or `m2_1`")))
+    vector.ok_or_else(|| {
+        Refusal::argument(format!(
+            "a vector is two whole numbers from −{MAX_COORDINATE} to {MAX_COORDINATE}, \
+             named as in `2_1` or `m2_1`"
+        ))
+    })
 }
 
 pub fn vector(_: &Library, key: &str) -> Result<Draft, Refusal> {

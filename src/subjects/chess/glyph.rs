@@ -26,7 +26,8 @@ static OUTLINES: LazyLock<HashMap<String, Outline>> = LazyLock::new(|| {
 
 const TOWER: &str =
     "M-340-400h150v110h115v-110h150v110h115v-110h150v230l-50 50v410l70 40v80h-720v-80l70-40v-410l-50-50z";
-const MITRE: &str = "M0-360C150-270 350-130 350 70q0 130-80 220l70 40v80h-680v-80l70-40q-80-90-80-220C-350-130-150-270 0-360z";
+const MITRE: &str = "M0-360C150-270 350-130 350 70q0 130-80 220l70 \
+    40v80h-680v-80l70-40q-80-90-80-220C-350-130-150-270 0-360z";
 
 /// Draws a piece that is part knight. The other part gives the outline, which is what shows at a small size,
 /// and the knight is an emblem inside it.

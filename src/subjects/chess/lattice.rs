@@ -216,11 +216,13 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     );
 
     let data = all.iter().zip(&scenes).map(|(&blend, scene)| {
+        let below =
+            all.iter().filter(|&&other| blend.includes(other)).map(|other| other.betza()).collect::<Vec<_>>();
         json!({
             "betza": scene.betza,
             "name": names::piece(&scene.betza),
             "parts": made_of(blend).write(Markup::Plain, &Default::default()),
-            "below": all.iter().filter(|&&other| blend.includes(other)).map(|other| other.betza()).collect::<Vec<_>>(),
+            "below": below,
             "marks": scene.encoded(Square::D4),
         })
     });

@@ -134,9 +134,9 @@ pub const SUBJECT: Subject = Subject {
 const PLAIN_SOLVER: Listing = Listing {
     page: "solucionador",
     title: "El solucionador sencillo",
-    introduction: "Este programa resuelve el final de rey y pieza contra rey sin atajos y sin bibliotecas. No comparte código \
-        con el solucionador rápido, y por eso sirve de segunda opinión. Para ejecutarlo basta el compilador de Rust: \
-        `rustc -O plain.rs && ./plain`.",
+    introduction: "Este programa resuelve el final de rey y pieza contra rey sin atajos y sin bibliotecas. \
+        No comparte código con el solucionador rápido, y por eso sirve de segunda opinión. Para ejecutarlo \
+        basta el compilador de Rust: `rustc -O plain.rs && ./plain`.",
     download: "descargas/plain.rs",
     language: "rust",
     code: crate::solvers::chess::PLAIN_SOURCE,

@@ -183,7 +183,11 @@ pub fn grid(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
             "pieces": (0..entries.len()).filter(|&index| uses(&entries[index].1, vector)).collect::<Vec<_>>(),
         })
     });
-    let data = json!({ "reach": REACH, "cells": cells.collect::<Vec<_>>(), "names": entries.iter().map(|entry| &entry.0.name).collect::<Vec<_>>() });
+    let data = json!({
+        "reach": REACH,
+        "cells": cells.collect::<Vec<_>>(),
+        "names": entries.iter().map(|entry| &entry.0.name).collect::<Vec<_>>(),
+    });
     let figure = Figure::of(vec![panel.described(alt)], 1, 1.45)
         .with_legend(board::family_legend(|style| style.adjective));
     Ok(Output::Figure(figure.with_widget("grid", &[], data)))

@@ -151,7 +151,8 @@ fn places(given: &Arguments, graph: &Graph, network: &Network, widest: f64) -> R
     let has_labels = graph.edge_labels.iter().any(|label| !label.0.is_empty());
     match (given.text_or("layout", usual)?.as_str(), network.cycle()) {
         ("tree", Some((from, to))) => Err(Refusal::argument(format!(
-            "this is no tree: the edge from `{}` to `{}` closes a cycle; use `layout=\"layers\"` or `\"circle\"`",
+            "this is no tree: the edge from `{}` to `{}` closes a cycle; use `layout=\"layers\"` or \
+             `\"circle\"`",
             graph.names[from], graph.names[to]
         ))),
         ("tree", None) => Ok(in_rows(&network.tree(), widest, has_labels)),

@@ -16,7 +16,8 @@ const MAX_SPLITS: usize = 1_000_000;
 
 const SEARCH: Proof = Proof {
     title: "breadth-first search against the count of moves",
-    description: "Una búsqueda en anchura recorre y cuenta todas las posiciones, y encuentra el mismo mínimo.",
+    description: "Una búsqueda en anchura recorre y cuenta todas las posiciones, y \
+        encuentra el mismo mínimo.",
     covers: is_counted,
     run: |_, key| {
         let (graph, mut opinion) = (parse(key)?, Opinion::default());
@@ -28,14 +29,16 @@ const SEARCH: Proof = Proof {
 
 const DOUBLING: Proof = Proof {
     title: "the recurrence against 2^n − 1",
-    description: "Añadir los discos de uno en uno, con la recurrencia, da el mismo número. Hay demasiadas posiciones para una búsqueda.",
+    description: "Añadir los discos de uno en uno, con la recurrencia, da el mismo número. Hay demasiadas \
+        posiciones para una búsqueda.",
     covers: is_counted,
     run: by_recurrence,
 };
 
 const SPLITS: Proof = Proof {
     title: "every split of the tower against the Frame–Stewart count",
-    description: "Añadir los discos de uno en uno, probando todas las maneras de partir la torre, da el mismo número. Eso confirma la cuenta del método, no que sea el mejor.",
+    description: "Añadir los discos de uno en uno, probando todas las maneras de partir la torre, da el \
+        mismo número. Eso confirma la cuenta del método, no que sea el mejor.",
     ..DOUBLING
 };
 
@@ -77,7 +80,8 @@ fn by_recurrence(_: &Library, key: &str) -> Result<Opinion, Refusal> {
 
 pub const PATH_SEARCH: Proof = Proof {
     title: "breadth-first search against the list of moves",
-    description: "Una búsqueda en anchura por todas las posiciones mueve los mismos discos entre las mismas varillas.",
+    description: "Una búsqueda en anchura por todas las posiciones mueve los mismos discos entre las \
+        mismas varillas.",
     covers: |_| true,
     run: search_moves,
 };

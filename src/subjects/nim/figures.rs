@@ -51,7 +51,8 @@ impl Layout {
         let longest = heaps.iter().copied().max().unwrap_or(0);
         if heaps.len() > MAX_ROWS || longest > MAX_MATCHES {
             return Err(Refusal::argument(format!(
-                "this figure would be too large to read; the limit is {MAX_ROWS} rows of {MAX_MATCHES} matches"
+                "this figure would be too large to read; the limit is {MAX_ROWS} rows of \
+                 {MAX_MATCHES} matches"
             )));
         }
         let bits = nim::column_counts(heaps).len();
@@ -148,7 +149,12 @@ pub fn play(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
         match_stick(false).set("data-mark", "match"),
         match_stick(true).set("data-mark", "taken"),
     ]));
-    let data = json!({ "heaps": heaps, "misere": given.flag("misere")?, "maxRows": MAX_ROWS, "maxMatches": MAX_MATCHES });
+    let data = json!({
+        "heaps": heaps,
+        "misere": given.flag("misere")?,
+        "maxRows": MAX_ROWS,
+        "maxMatches": MAX_MATCHES,
+    });
     Ok(Output::Figure(Figure::of(vec![panel], 1, 1.4).with_widget("nim", &[], data)))
 }
 

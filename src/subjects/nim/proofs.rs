@@ -27,7 +27,8 @@ pub fn for_position<const MISERE: bool>(key: &str) -> Vec<&'static Proof> {
     if parse(key).is_ok_and(|heaps| can_be_searched(&heaps)) {
         proofs.push(&Proof {
             title: "game search against the nim-sum",
-            description: "La búsqueda en el árbol del juego, que no sabe de binario, da el mismo ganador y las mismas jugadas ganadoras.",
+            description: "La búsqueda en el árbol del juego, que no sabe de binario, da el mismo ganador y \
+                las mismas jugadas ganadoras.",
             covers: is_about_winning,
             run: |library, key| search_position(library, key, play(MISERE)),
         });
@@ -37,7 +38,8 @@ pub fn for_position<const MISERE: bool>(key: &str) -> Vec<&'static Proof> {
 
 const HALVING: Proof = Proof {
     title: "halving the rows against the binary columns",
-    description: "Partir las filas por la mitad una y otra vez, contando las que dejan una cerilla suelta, da las mismas columnas y los mismos totales.",
+    description: "Partir las filas por la mitad una y otra vez, contando las que dejan una cerilla suelta, \
+        da las mismas columnas y los mismos totales.",
     covers: |path| !is_about_winning(path),
     run: halve,
 };
@@ -82,7 +84,8 @@ pub fn for_move<const MISERE: bool>(key: &str) -> Vec<&'static Proof> {
     }
     vec![&Proof {
         title: "game search against a played move",
-        description: "Entre todas las jugadas posibles se busca la que lleva a esa posición, y se juzga con el árbol del juego.",
+        description: "Entre todas las jugadas posibles se busca la que lleva a esa posición, y se juzga \
+            con el árbol del juego.",
         covers: |_| true,
         run: |_, key| search_move(key, play(MISERE)),
     }]
@@ -109,7 +112,8 @@ fn search_move(key: &str, play: Play) -> Result<Opinion, Refusal> {
 
 pub const TABLE_SEARCH: Proof = Proof {
     title: "game search against the table of nim-sums",
-    description: "La búsqueda en el árbol del juego, que no sabe de binario, encuentra las mismas posiciones perdidas.",
+    description: "La búsqueda en el árbol del juego, que no sabe de binario, encuentra las mismas \
+        posiciones perdidas.",
     covers: |_| true,
     run: search_table,
 };

@@ -242,7 +242,8 @@ mod tests {
 
     #[test]
     fn any_markup_is_read_as_the_librarys_own_emitter_reads_it() {
-        let pieces = "<|</|>|/>|<p|<B |</p>|<script>|</script|</SCRIPT>|<title>|</title>|<style>|</style>|<!--|-->|<!doctype |\
+        let pieces = "<|</|>|/>|<p|<B |</p>|<script>|</script|</SCRIPT>|<title>|</title>|\
+            <style>|</style>|<!--|-->|<!doctype |\
             <![CDATA[|]]>|<?x |?>|=|\"|'| |\n|\r\n| id=| Alt=\"|&amp;|&amp|&|é|ñ|1|2|3|-|a";
         let (pieces, mut random) = (Vec::from_iter(pieces.split('|')), fastrand::Rng::with_seed(1));
         for _ in 0..5000 {

@@ -12,7 +12,8 @@ use crate::subjects::chess::census::entries;
 
 pub const BATCH: Proof = Proof {
     title: "a second census against the first",
-    description: "Otro programa, que no comparte código con el primero, repite el censo entero: resuelve muchas piezas a la vez, posición por posición.",
+    description: "Otro programa, que no comparte código con el primero, repite el censo entero: resuelve \
+        muchas piezas a la vez, posición por posición.",
     covers: |_| true,
     run: |library, _| {
         let census = solve_all();

@@ -53,7 +53,8 @@ fn orbits_within(reach: i32) -> i32 {
 
 pub const BOARD: Proof = Proof {
     title: "enumeration against the formulas of the board",
-    description: "Lo que se obtuvo con una fórmula se cuenta uno a uno, y lo que se contó se obtiene con una fórmula.",
+    description: "Lo que se obtuvo con una fórmula se cuenta uno a uno, y lo que se contó se obtiene con \
+        una fórmula.",
     covers: |_| true,
     run: board,
 };
@@ -91,7 +92,8 @@ fn board(_: &Library, _: &str) -> Result<Opinion, Refusal> {
 
 pub const VECTOR: Proof = Proof {
     title: "complex numbers against a vector's images",
-    description: "Los giros se repiten multiplicando por i, y los espejos, conjugando; la órbita sale del estabilizador.",
+    description: "Los giros se repiten multiplicando por i, y los espejos, conjugando; la órbita sale del \
+        estabilizador.",
     covers: |_| true,
     run: |_, key| {
         let (vector, mut opinion) = (parse_vector(key)?, Opinion::default());
@@ -106,7 +108,9 @@ pub const VECTOR: Proof = Proof {
 
 pub const SYMMETRIES: Proof = Proof {
     title: "permutations of corners and complex numbers against the symmetries",
-    description: "Las simetrías se cuentan como permutaciones de las esquinas y se repiten con números complejos; los puntos fijos salen de la dimensión de lo que cada una deja quieto, y las órbitas se cuentan una a una.",
+    description: "Las simetrías se cuentan como permutaciones de las esquinas y se repiten con números \
+        complejos; los puntos fijos salen de la dimensión de lo que cada una deja quieto, y las órbitas se \
+        cuentan una a una.",
     covers: |_| true,
     run: symmetries,
 };
@@ -195,7 +199,8 @@ fn has_second_step(length: i32, side: i32) -> bool {
 
 pub const DIVISIBILITY: Proof = Proof {
     title: "divisibility against the count of pieces",
-    description: "En vez de probar obstáculos, se mira qué pasos hacen inútiles a otros por ser sus múltiplos; las órbitas salen del lema de Burnside.",
+    description: "En vez de probar obstáculos, se mira qué pasos hacen inútiles a otros por ser sus \
+        múltiplos; las órbitas salen del lema de Burnside.",
     covers: |path| !path.starts_with("board."),
     run: count_pieces,
 };

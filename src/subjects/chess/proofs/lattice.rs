@@ -9,7 +9,8 @@ use crate::solvers::chess::plain::{self, Square};
 
 pub const SETS: Proof = Proof {
     title: "unions of sets of squares against the lattices",
-    description: "Cada pieza se toma como el conjunto de las casillas a las que llega, y se unen conjuntos hasta que no aparece ninguno nuevo.",
+    description: "Cada pieza se toma como el conjunto de las casillas a las que llega, y se unen conjuntos \
+        hasta que no aparece ninguno nuevo.",
     covers: |_| true,
     run: unite,
 };

@@ -19,7 +19,8 @@ const PUBLISHED_MATES: [(&str, [usize; 8]); 5] = [
 
 const PLAIN: Proof = Proof {
     title: "the plain ending solver against the fast one",
-    description: "El solucionador sencillo, que no comparte código con el rápido, repite la movilidad y el final.",
+    description: "El solucionador sencillo, que no comparte código con el rápido, repite la \
+        movilidad y el final.",
     covers: |_| true,
     run: solve_plainly,
 };
