@@ -58,12 +58,12 @@ impl Sheet<'_> {
         phrase: &Phrase,
         (centre, top): (f64, f64),
         width: f64,
-        dress: fn(Label) -> Label,
+        restyle: fn(Label) -> Label,
     ) -> f64 {
         let lines = text::lines(phrase, width, CAPTION_SIZE);
         lines.into_iter().fold(top, |top, line| {
             self.shapes.push(
-                dress(Label::new((centre, top + LINE_HEIGHT / 2.0), line).size(CAPTION_SIZE))
+                restyle(Label::new((centre, top + LINE_HEIGHT / 2.0), line).size(CAPTION_SIZE))
                     .shape(self.style),
             );
             top + LINE_HEIGHT

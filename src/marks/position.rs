@@ -8,7 +8,7 @@ use crate::diagnostic::{Place, Source};
 use crate::text::reserved::{MARK_CLOSE, MARK_OPEN};
 
 /// How far from its estimate a text is looked for, in bytes.
-const SEARCH: usize = 200;
+const SEARCH_RADIUS: usize = 200;
 
 /// Where some text comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,10 @@ impl Files {
         let start = span.start as usize;
         let (window, estimate) = match span.end {
             Some(end) => (start..end as usize, start..end as usize),
-            None => (start.saturating_sub(SEARCH)..start + text.len() + SEARCH, start..start + text.len()),
+            None => (
+                start.saturating_sub(SEARCH_RADIUS)..start + text.len() + SEARCH_RADIUS,
+                start..start + text.len(),
+            ),
         };
         if text.is_empty() {
             return Some(Place::new(&source, estimate));

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::Finder;
 
 /// A formula's end is looked for within this many bytes, which is more than the largest formula.
-const REACH: usize = 40_000;
+const MAX_LOOKAHEAD: usize = 40_000;
 
 #[derive(Clone, Debug)]
 pub struct Formula {
@@ -81,7 +81,7 @@ impl<'a> Finder<'a> {
     }
 
     fn within_reach(&self, at: usize) -> &'a str {
-        &self.text[at..self.text.floor_char_boundary(at + REACH)]
+        &self.text[at..self.text.floor_char_boundary(at + MAX_LOOKAHEAD)]
     }
 
     fn double_dollars(&mut self, at: usize) -> Option<Formula> {

@@ -42,7 +42,7 @@ pub struct Axis {
     span: Rational,
     pub is_log: bool,
     /// The low end and the span as floats, for speed, when rounding them makes no visible difference.
-    quick: Option<(f64, f64)>,
+    as_floats: Option<(f64, f64)>,
     pub ticks: Vec<(Rational, Phrase)>,
     /// What to do to a tick's number to get its value.
     pub factor: Option<Phrase>,
@@ -135,7 +135,7 @@ impl Axis {
             factor = phrase![factor, "desde ", start];
         }
         let span = &high - &low;
-        let quick =
+        let as_floats =
             low.to_f64().zip(span.to_f64()).filter(|(low, span)| span.is_normal() && low.abs() < span * 1e9);
         Axis {
             ticks: values
@@ -146,7 +146,7 @@ impl Axis {
             low,
             span,
             is_log: false,
-            quick,
+            as_floats,
         }
     }
 
@@ -167,13 +167,20 @@ impl Axis {
                 ticks.push((value.clone(), if is_short { tick(value, 0) } else { power(exponent) }));
             }
         }
-        let quick = Some((lowest.into(), (highest - lowest).into()));
-        Axis { low: whole(lowest), span: whole(highest - lowest), is_log: true, quick, ticks, factor: None }
+        let as_floats = Some((lowest.into(), (highest - lowest).into()));
+        Axis {
+            low: whole(lowest),
+            span: whole(highest - lowest),
+            is_log: true,
+            as_floats,
+            ticks,
+            factor: None,
+        }
     }
 
     /// Gives a value's position on the axis, from 0 at the low end to 1 at the high one.
     pub fn share(&self, value: &Rational) -> f64 {
-        let share = match self.quick {
+        let share = match self.as_floats {
             Some((low, span)) if self.is_log => (logarithm(value) - low) / span,
             Some((low, span)) => (value.to_f64().unwrap_or(low) - low) / span,
             None => ((value - &self.low) / &self.span).to_f64().unwrap_or(0.0),

@@ -40,20 +40,20 @@ fn ticks(largest: usize, step: usize) -> Draft {
 
 pub fn facts(library: &Library, _: &str) -> Result<Draft, Refusal> {
     let entries = entries(library);
-    let those =
+    let matching =
         |test: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| test(entry)).collect::<Vec<_>>();
-    let count = |test: &dyn Fn(&Entry) -> bool, meaning: &str| Draft::count(those(test).len(), meaning);
+    let count = |test: &dyn Fn(&Entry) -> bool, meaning: &str| Draft::count(matching(test).len(), meaning);
     let longest = entries.iter().filter_map(|entry| entry.longest_mate).max().unwrap_or(0);
-    let quickest = those(&always_mates).iter().filter_map(|entry| entry.longest_mate).min().unwrap_or(0);
+    let quickest = matching(&always_mates).iter().filter_map(|entry| entry.longest_mate).min().unwrap_or(0);
     let by_length: Vec<usize> =
-        (1..=longest).map(|moves| those(&|entry| entry.longest_mate == Some(moves)).len()).collect();
+        (1..=longest).map(|moves| matching(&|entry| entry.longest_mate == Some(moves)).len()).collect();
     let (commonest, most) = (1..)
         .zip(&by_length)
         .max_by_key(|&(_, pieces)| pieces)
         .map_or((0usize, 0), |(moves, &pieces)| (moves, pieces));
-    let fewest_orbits = those(&always_mates).into_iter().map(orbit_count).min().unwrap_or(0);
+    let fewest_orbits = matching(&always_mates).into_iter().map(orbit_count).min().unwrap_or(0);
     let is_leaper = |entry: &Entry| entry.description.orbits().iter().all(|orbit| orbit.1 == 1);
-    let leaper_orbits = those(&|entry| always_mates(entry) && is_leaper(entry))
+    let leaper_orbits = matching(&|entry| always_mates(entry) && is_leaper(entry))
         .into_iter()
         .map(orbit_count)
         .min()
@@ -83,7 +83,7 @@ pub fn facts(library: &Library, _: &str) -> Result<Draft, Refusal> {
         ),
         ("never", count(&|entry| entry.wins == 0, "Piezas que no ganan desde ninguna posición")),
         ("longest_mate", Draft::count(longest, "Jugadas del mate más largo del censo")),
-        ("longest_pieces", listed(those(&|entry| entry.longest_mate == Some(longest)).into_iter())),
+        ("longest_pieces", listed(matching(&|entry| entry.longest_mate == Some(longest)).into_iter())),
         (
             "quickest_mate",
             Draft::count(quickest, "El menor mate más largo entre las piezas que siempre ganan"),
@@ -96,7 +96,7 @@ pub fn facts(library: &Library, _: &str) -> Result<Draft, Refusal> {
         ),
         (
             "simplest",
-            listed(those(&|entry| always_mates(entry) && orbit_count(entry) == fewest_orbits).into_iter()),
+            listed(matching(&|entry| always_mates(entry) && orbit_count(entry) == fewest_orbits).into_iter()),
         ),
         (
             "simplest_count",
@@ -112,7 +112,7 @@ pub fn facts(library: &Library, _: &str) -> Result<Draft, Refusal> {
         (
             "simplest_leapers",
             listed(
-                those(&|entry| {
+                matching(&|entry| {
                     always_mates(entry) && is_leaper(entry) && orbit_count(entry) == leaper_orbits
                 })
                 .into_iter(),

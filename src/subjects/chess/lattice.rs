@@ -131,7 +131,7 @@ fn edge(from: Point, to: Point, family: Family) -> Shape {
     }
 }
 
-fn dressed(node: Shape, blend: Blend) -> Shape {
+fn styled_node(node: Shape, blend: Blend) -> Shape {
     if is_new(blend) {
         node.fill(palette::WASH).stroke(palette::ACCENT, 3.5)
     } else if in_chess(blend) {
@@ -167,7 +167,7 @@ fn diagram(all: &[Blend], with_steps: bool) -> Panel {
         let (betza, (x, y)) = (blend.betza(), at(blend));
         let node =
             if with_steps { rect_around((x, y), 54.0, 48.0).corners(12.0) } else { circle((x, y), 30.0) };
-        panel.draw(dressed(node, blend).set("data-node", &betza));
+        panel.draw(styled_node(node, blend).set("data-node", &betza));
         let ink = if is_new(blend) { palette::ACCENT } else { palette::TEXT };
         if with_steps {
             panel.write(Label::new((x, y), betza).size(16.0).bold().ink(ink));
@@ -212,7 +212,9 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     ];
     let kinds = kinds.into_iter().filter(|(blend, _)| all.contains(blend));
     legend.extend(
-        kinds.map(|(blend, words)| (board::swatch(dressed(circle((0.0, 0.0), 13.0), blend)), words.into())),
+        kinds.map(|(blend, words)| {
+            (board::swatch(styled_node(circle((0.0, 0.0), 13.0), blend)), words.into())
+        }),
     );
 
     let data = all.iter().zip(&scenes).map(|(&blend, scene)| {

@@ -81,7 +81,7 @@ impl Chart<'_> {
 
     /// Draws horizontal bars, each with its number, so no axis is needed. The numbers go above the bars if
     /// they do not fit beside them.
-    fn lying(&self) -> Panel {
+    fn horizontal(&self) -> Panel {
         let mut panel = Panel::new(WIDTH, 0.0);
         let title = match (self.y_label.0.is_empty(), self.x_label.0.is_empty()) {
             (false, false) => phrase![self.y_label.clone(), ", por «", self.x_label.clone(), "»"],
@@ -166,7 +166,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
         y_label: input::optional_label(given, "y_label")?,
     };
     let are_numbers = written.iter().all(|label| !matches!(label, Argument::Text(_)));
-    let panel = chart.upright(are_numbers).unwrap_or_else(|| chart.lying());
+    let panel = chart.upright(are_numbers).unwrap_or_else(|| chart.horizontal());
     let rows = chart
         .bars
         .iter()

@@ -185,15 +185,15 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     }
 
     // Collect the centre and half-width of every node, label and edge's midpoint, to size the panel.
-    let mut things = Vec::from_iter(
+    let mut footprints = Vec::from_iter(
         drawing.places.iter().zip(&drawing.widths).map(|(&place, width)| (place, width / 2.0)),
     );
     let label_widths: Vec<f64> = graph.edge_labels.iter().map(|label| text::width(label, SIZE)).collect();
     let label_places = edges::label_places(&courses, &label_widths);
-    things.extend(label_places.iter().zip(&label_widths).map(|(&place, width)| (place, width / 2.0)));
-    things.extend(courses.iter().map(|&course| (point_on(course, 0.5), 2.0)));
+    footprints.extend(label_places.iter().zip(&label_widths).map(|(&place, width)| (place, width / 2.0)));
+    footprints.extend(courses.iter().map(|&course| (point_on(course, 0.5), 2.0)));
     let least = |of: &dyn Fn(Point, f64) -> f64| {
-        things.iter().map(|&(place, half)| of(place, half)).fold(f64::MAX, f64::min)
+        footprints.iter().map(|&(place, half)| of(place, half)).fold(f64::MAX, f64::min)
     };
     let (left, top) = (least(&|place, half| place.0 - half) - 5.0, least(&|place, _| place.1) - 18.0);
     let (right, bottom) = (5.0 - least(&|place, half| -place.0 - half), 18.0 - least(&|place, _| -place.1));

@@ -37,7 +37,7 @@ fn index(argument: &Argument) -> Option<usize> {
     value.to_usize().filter(|_| value.is_integer())
 }
 
-fn spoken((row, column): Cell) -> Phrase {
+fn cell_name((row, column): Cell) -> Phrase {
     phrase!["fila ", tick(whole(row), 0), ", columna ", tick(whole(column), 0)]
 }
 
@@ -144,9 +144,12 @@ fn description(labels: &[(Cell, Phrase)], has_tiles: bool, route: &[Cell], marks
     }
     said = phrase![said, if labels.len() > MAX_SPOKEN { "; y sigue." } else { "." }];
     if let (Some(&first), Some(&last)) = (route.first(), route.last()) {
-        said = phrase![said, " Un camino va de la ", spoken(first), ", a la ", spoken(last), "."];
+        said = phrase![said, " Un camino va de la ", cell_name(first), ", a la ", cell_name(last), "."];
     }
-    marks.iter().take(MAX_SPOKEN).fold(said, |said, &mark| phrase![said, " Marca en la ", spoken(mark), "."])
+    marks
+        .iter()
+        .take(MAX_SPOKEN)
+        .fold(said, |said, &mark| phrase![said, " Marca en la ", cell_name(mark), "."])
 }
 
 /// Lists the cells of a route, including those whose centres a long step passes over.
@@ -256,10 +259,9 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     }
     let stride = if has_text { labels.len().div_ceil(MAX_READINGS) } else { 1 };
     panel.readings.extend(
-        labels
-            .iter()
-            .step_by(stride)
-            .map(|(cell, label)| (centre(*cell), phrase![spoken(*cell).capitalised(), ": ", label.clone()])),
+        labels.iter().step_by(stride).map(|(cell, label)| {
+            (centre(*cell), phrase![cell_name(*cell).capitalised(), ": ", label.clone()])
+        }),
     );
 
     let mut rows = vec![["fila", "columna", "contenido"].map(String::from).into()];

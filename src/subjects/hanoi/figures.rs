@@ -34,14 +34,14 @@ struct Stand {
 }
 
 impl Stand {
-    const SKY: f64 = 26.0;
+    const HEADROOM: f64 = 26.0;
 
     fn small(discs: usize) -> Stand {
         Stand { width: 174.0, discs, room: discs, thickness: 15.0 }
     }
 
     fn floor(&self) -> f64 {
-        Self::SKY + self.thickness * (self.room as f64 + 0.6)
+        Self::HEADROOM + self.thickness * (self.room as f64 + 0.6)
     }
 
     fn peg(&self, peg: usize) -> f64 {
@@ -72,7 +72,7 @@ impl Stand {
     fn panel(&self, solution: &Node, position: &[usize], moved: Option<(&[usize], usize, usize)>) -> Panel {
         let mut panel = Panel::new(self.width, self.floor() + 26.0);
         for peg in 0..3 {
-            let rod = rect((self.peg(peg) - 2.5, Self::SKY), 5.0, self.floor() - Self::SKY + 2.0);
+            let rod = rect((self.peg(peg) - 2.5, Self::HEADROOM), 5.0, self.floor() - Self::HEADROOM + 2.0);
             panel.draw(rod.corners(2.5).fill(palette::WOOD).stroke(palette::GRAIN, 0.6));
             panel.write(
                 Label::new((self.peg(peg), self.floor() + 17.0), peg_letter(peg).to_string())
@@ -108,7 +108,7 @@ impl Stand {
             ]);
         }
         if let Some((_, from, to)) = moved {
-            let (start, end, y) = (self.peg(from), self.peg(to), Self::SKY - 5.0);
+            let (start, end, y) = (self.peg(from), self.peg(to), Self::HEADROOM - 5.0);
             let bend = (rounded((start + end) / 2.0), y - 14.0 - (start - end).abs() / 8.0);
             panel.draw(
                 path(format!(
