@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Fault, Faults, Place, Severity, Source, is_near_mi
 use crate::spanish::works::{Name, Work};
 use crate::text::address;
 
-/// An abstract or a private note may hold any LaTeX, and is never printed.
+/// The fields that are read. Others, such as an abstract, may hold any LaTeX and are never printed.
 const READ: &str = "author editor title subtitle year date journal journaltitle booktitle volume number issue pages \
     publisher institution school organization howpublished doi url eprint archiveprefix eprinttype edition crossref";
 
@@ -37,7 +37,7 @@ impl Citable {
         self.0.iter().any(|works| works.contains_key(key))
     }
 
-    /// It is a key, a slip from one, or has a name and a year as keys do.
+    /// Whether a word is a known key, a near miss of one, or a name and a year as keys often are.
     pub fn resembles(&self, key: &str) -> bool {
         static WITH_YEAR: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\A\p{L}{3,}_?(?:1[5-9]|20)[0-9]{2}").unwrap());
@@ -49,11 +49,12 @@ impl Citable {
 #[derive(Clone, Default)]
 pub struct Bibliographies {
     pub site: Citable,
-    /// By the name of the page's source, for those that have files of their own.
+    /// What each page with its own bibliography may cite, by the name of its source.
     pages: BTreeMap<String, Citable>,
 }
 
-/// With its formulas between `$`, and none of the commands that only style it.
+/// The text of the first field in `names` that the entry has, with its formulas between `$` and without
+/// styling commands.
 fn text(entry: &Entry, names: &str) -> String {
     static STYLE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\\(?:emph|text[a-z]{2}|mbox|url)\{([^{}]*)\}|\\(?:em|it|bf|sc|rm|relax)\b ?").unwrap()
@@ -71,7 +72,7 @@ fn text(entry: &Entry, names: &str) -> String {
     TAG.replace_all(text.trim(), "").into()
 }
 
-/// Its DOI, its address, or its page on arXiv.
+/// The link to a work: its DOI, its URL, or its page on arXiv.
 fn link(entry: &Entry) -> Option<String> {
     let [doi, url, eprint, archive] =
         ["doi", "url", "eprint", "archiveprefix eprinttype"].map(|names| text(entry, names));
@@ -94,11 +95,11 @@ fn year(date: &str) -> String {
     });
     match YEAR.captures(date) {
         Some(found) if found[1].is_empty() => found[2].into(),
-        // BibLaTeX counts a year zero.
+        // BibLaTeX has a year zero, so its year -1 is 2 BC.
         Some(found) => {
             format!("{}\u{a0}a.\u{a0}C.", found[2].parse::<u32>().map_or(0, |year| year.saturating_add(1)))
         }
-        // Other words belong to it, as in «c. 1500» or «en prensa».
+        // Unless it names a month, the text is kept whole, as in «c. 1500» or «en prensa».
         None => {
             let year = date.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() == 4);
             year.filter(|_| MONTH.is_match(date)).unwrap_or(date).into()
@@ -131,7 +132,8 @@ fn work(entry: &Entry) -> Work {
     }
 }
 
-/// The library would follow a circle of abbreviations or of cross-references for ever.
+/// Drops the abbreviations and cross-references that could form a cycle, which the `biblatex` crate would
+/// follow for ever.
 fn without_circles(raw: &mut RawBibliography) {
     let mut defined: Vec<&str> = Vec::new();
     raw.abbreviations.retain(|pair| {
@@ -158,7 +160,7 @@ fn without_circles(raw: &mut RawBibliography) {
     }
 }
 
-/// Respells what BibTeX reads and the library misreads, on the same lines.
+/// Rewrites what BibTeX accepts and the `biblatex` crate misreads, keeping the line numbers.
 fn respelt(text: &str) -> String {
     static DOTLESS_I: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(\\['`^"])\\i\b ?"#).unwrap());
     // Google Scholar's way to write a command with its argument.

@@ -14,7 +14,8 @@ pub enum BadEscape {
 }
 
 pub fn find(text: &str) -> Option<BadEscape> {
-    // A line break or a tab is often meant, so those count only in a formula and before the rest of a command's name.
+    // A line break or a tab is often meant, so those count only in a formula and before the rest of a
+    // command's name.
     static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
         let after_n = "u|e|eq|eg|ot|otin|abla|i|mid|leq|geq|ewline";
         let after_t = "au|heta|imes|ext[a-z]*|an|anh|g|o|op|ilde|riangle[a-z]*|frac|binom|ag";

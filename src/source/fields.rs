@@ -108,7 +108,8 @@ impl<'a, 'f> Fields<'a, 'f> {
         self.table.iter().filter(|entry| !self.known.contains(&entry.key.as_str())).collect()
     }
 
-    /// The strangers that may be another program's settings, each with a warning. A near miss of ours is a fault.
+    /// Returns the unknown entries, which may be another program's settings, and warns of each.
+    /// A near miss of one of our keys is a fault instead.
     pub fn foreign(mut self) -> Vec<Entry> {
         let mut foreign = Vec::new();
         for entry in self.strangers() {

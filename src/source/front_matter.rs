@@ -26,25 +26,25 @@ pub struct FrontMatter {
     pub figure: Option<Field>,
     pub toc: Option<bool>,
     pub template: Option<Field>,
-    /// Other programs' word for it, which may name a layout of theirs.
+    /// Other generators' word for `template`, which may name a layout of theirs.
     pub layout: Option<Field>,
     pub level: Option<Level>,
     /// The numbers that the author picked, which the page may then type.
     pub chosen: Vec<Rational>,
-    /// It makes the page's equalities of whole numbers congruences.
+    /// With a modulus, the page's equalities of whole numbers are judged as congruences.
     pub modulus: Option<Rational>,
     pub given: Vec<Entry>,
     pub bibliography: Vec<Field>,
-    /// If it is not Spanish.
+    /// The language's code, or `None` for Spanish.
     pub language: Option<String>,
     pub date: Option<Value>,
     pub tags: Option<Value>,
     pub extra: Vec<Entry>,
-    /// It could not be read, so names that it declares are missing.
+    /// Whether the front matter could not be read, so that the names it declares are missing.
     pub is_unreadable: bool,
 }
 
-/// One name or a list of them, each a text or a table with a `name`.
+/// Reads one author or a list of them, each a text or a table with a `name`.
 fn authors(value: &Value) -> Option<Field> {
     let people =
         if let Kind::List(people) = &value.kind { people.as_slice() } else { std::slice::from_ref(value) };
@@ -76,7 +76,7 @@ fn chosen(fields: &mut Fields) -> Vec<Rational> {
         if let Kind::List(items) = &value.kind { items.as_slice() } else { std::slice::from_ref(value) };
     let mut numbers = Vec::new();
     for item in items {
-        // A fraction is typed as its two terms, or as one sign.
+        // A page may type a fraction as two numbers or as one sign, so its terms are chosen too.
         if let Some(fraction) = item.as_text().filter(|text| text.contains('/')).and_then(exact::parse) {
             let terms = item.as_text().unwrap_or_default().split('/').filter_map(exact::parse);
             numbers.extend(terms.chain([fraction]));
@@ -96,7 +96,7 @@ fn chosen(fields: &mut Fields) -> Vec<Rational> {
 }
 
 impl FrontMatter {
-    /// A list, or one text parted by commas.
+    /// The page's tags, written as a list or as one text with commas.
     pub fn tag_names(&self) -> Vec<String> {
         let written: Vec<&str> = match &self.tags {
             Some(Value { kind: Kind::List(tags), .. }) => tags.iter().filter_map(Value::as_text).collect(),
@@ -115,7 +115,7 @@ impl FrontMatter {
             );
             fields.refuse(&table.place, message);
         }
-        // Jekyll and Obsidian say it the other way round.
+        // Jekyll and Obsidian mark a draft with `published: false` and `publish: false`.
         let is_withheld = [fields.flag("published"), fields.flag("publish")].contains(&Some(false));
         let [author, more_authors] =
             ["author", "authors"].map(|key| fields.read(key, "a name or a list of names", authors));

@@ -38,7 +38,7 @@ pub struct Sources {
     pub root: PathBuf,
     pub settings: Settings,
     pub pages: Vec<Page>,
-    /// By file stem.
+    /// The contents of each data file, by its stem.
     pub data: Vec<(String, Value)>,
     pub templates: BTreeMap<String, Arc<Source>>,
     pub assets: Vec<Asset>,
@@ -107,7 +107,7 @@ pub fn find_root(root: &Path) -> Result<PathBuf, Fault> {
     })
 }
 
-/// `None` if the folder is no site.
+/// Reads a whole site, or returns `None` if the folder is not one.
 pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sources> {
     let root = find_root(root).map_err(|fault| faults.push(fault)).ok()?;
     let files: Vec<Found> = FOLDERS.iter().flat_map(|folder| walk::files_in(&root, folder, faults)).collect();
@@ -137,7 +137,7 @@ pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sourc
     Some(sources)
 }
 
-/// One page again, as `read` would find it. `None` if it is no longer an ordinary file that can be read.
+/// Reads one page again, as `read` would. Returns `None` if it is no longer an ordinary, readable file.
 pub fn read_page(root: &Path, path: &Path) -> Option<Page> {
     if !path.symlink_metadata().ok()?.is_file() {
         return None;
@@ -149,7 +149,7 @@ pub fn read_page(root: &Path, path: &Path) -> Option<Page> {
 }
 
 impl Sources {
-    /// Those of its pages and of the files that are copied.
+    /// The addresses of the pages and of the files that are copied.
     pub fn addresses(&self) -> impl Iterator<Item = &str> {
         self.pages
             .iter()

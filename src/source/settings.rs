@@ -38,7 +38,7 @@ pub struct Settings {
     pub is_unreadable: bool,
 }
 
-/// What makes a site a publication.
+/// The optional search, feed, tags and order by date.
 #[derive(Clone, Copy, Default)]
 pub struct Features {
     pub search: bool,
@@ -74,10 +74,10 @@ pub struct Downloads {
 pub struct Solver {
     pub name: String,
     pub place: Place,
-    /// Empty if it was refused.
+    /// The program and its arguments, or nothing if the setting was refused.
     pub command: Vec<String>,
     pub timeout: Duration,
-    /// In Spanish, for the page of numbers.
+    /// How the solver works, in Spanish, for the page of numbers.
     pub method: Option<String>,
 }
 
@@ -92,7 +92,7 @@ impl std::fmt::Display for BadBaseUrl {
 
 impl std::error::Error for BadBaseUrl {}
 
-/// An absolute address that ends in a slash.
+/// Checks that a base URL is absolute, and makes it end in a slash.
 pub fn base_url(text: &str) -> Result<String, BadBaseUrl> {
     match url::Url::parse(text.trim()) {
         Ok(url)

@@ -27,7 +27,7 @@ pub fn is_table(address: &str) -> bool {
         .is_some_and(|(_, ending)| ["csv", "tsv"].contains(&ending.to_lowercase().as_str()))
 }
 
-/// With that decimal sign, and the other one or a space between groups.
+/// Parses a number that has `decimal` as its decimal sign, and the other sign or a space between groups.
 fn number(text: &str, decimal: char) -> Option<Rational> {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [(",", r"\."), (r"\.", ",")].map(|(decimal, group)| {
@@ -48,7 +48,8 @@ fn number(text: &str, decimal: char) -> Option<Rational> {
         .then(|| exact::parse(&format!("{sign}0{digits}")))?
 }
 
-/// The one that the cells which can be read in only one way agree on. With no such cell, a file parted by commas has a point.
+/// The decimal sign that most of the unambiguous cells use.
+/// If there are none, a comma-separated file is taken to use a point.
 fn decimal_sign<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Option<char> {
     let (mut commas, mut points) = (0, 0);
     for cell in cells.filter(|cell| cell.contains(['.', ','])) {
@@ -67,7 +68,7 @@ fn decimal_sign<'a>(cells: impl Iterator<Item = &'a str>, delimiter: u8) -> Opti
 
 struct Reader<'a> {
     source: &'a Arc<Source>,
-    /// Each with where it starts.
+    /// Each row, with the offset where it starts.
     rows: Vec<(usize, csv::StringRecord)>,
     decimal: Option<char>,
     faults: Faults,
@@ -86,7 +87,7 @@ impl Reader<'_> {
         }
     }
 
-    /// It is a column of numbers if at least half of its cells are.
+    /// Reads a column, which is numeric if at least half of its filled cells are numbers.
     fn column(&mut self, index: usize, name: &str, is_text: bool) -> Column {
         let texts: Vec<String> =
             self.rows[1..].iter().map(|row| row.1.get(index).unwrap_or_default().into()).collect();

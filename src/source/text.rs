@@ -7,7 +7,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use crate::diagnostic::{Code, Fault, Place, Source};
 use crate::text::reserved;
 
-/// UTF-8 in one form: no byte-order mark, `\n` for every line ending, accents composed.
+/// Decodes UTF-8 into one form: no byte-order mark, `\n` for every line ending, accents composed.
 pub fn normalise(name: &str, bytes: Vec<u8>) -> Result<String, Fault> {
     let text = simdutf8::compat::from_utf8(&bytes).map_err(|error| {
         let at = error.valid_up_to();
@@ -27,7 +27,7 @@ pub fn normalise(name: &str, bytes: Vec<u8>) -> Result<String, Fault> {
     Ok(text)
 }
 
-/// A site's own text, which may not hold the characters that a build reserves.
+/// Decodes one of a site's files, which may not hold the characters that a build reserves.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Arc<Source>, Fault> {
     let source = Source::new(name, normalise(name, bytes)?);
     match reserved::find(&source.text) {

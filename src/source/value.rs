@@ -19,20 +19,20 @@ pub enum Kind {
     Text(String),
     List(Vec<Value>),
     Table(Vec<Entry>),
-    /// Its fault has been reported.
+    /// Stands for a value whose fault has already been reported.
     Unreadable,
 }
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: String,
-    /// The key's.
+    /// Where the key is written.
     pub place: Place,
     pub value: Value,
 }
 
 impl Value {
-    /// None, unless it is a table.
+    /// The entries of a table. Any other value has none.
     pub fn entries(&self) -> &[Entry] {
         match &self.kind {
             Kind::Table(entries) => entries,

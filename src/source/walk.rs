@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Fault, Faults, Source};
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
-/// What editors and operating systems leave beside a file.
+/// Whether a file is one that editors and operating systems leave behind.
 pub fn is_litter(name: &str) -> bool {
     let name = name.to_lowercase();
     let endings = [
@@ -42,7 +42,7 @@ pub fn is_litter(name: &str) -> bool {
 
 pub struct Found {
     path: PathBuf,
-    /// From the site's root, with `/`.
+    /// The path from the site's root, with `/` as its separator.
     pub name: String,
 }
 

@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Fault, Faults, Place, Source};
 use crate::maths::exact::MAX_DIGITS;
 use crate::maths::literal::Literal;
 
-/// Lists and tables, one inside another.
+/// How deeply lists and tables may nest.
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ struct Input<'a> {
     faults: &'a mut Faults,
 }
 
-/// What cannot be read is `Kind::Unreadable`, with a fault of the given code.
+/// Parses a part of a file. What cannot be read becomes `Kind::Unreadable`, with a fault of `code`.
 pub fn parse(
     format: Format,
     source: &Arc<Source>,
@@ -82,7 +82,7 @@ impl Input<'_> {
         }
     }
 
-    /// A parser's complaint, with the usual causes that it does not know.
+    /// Reports a syntax error, with a hint at the usual causes that the parser does not know.
     fn refuse_syntax(&mut self, range: &Range<usize>, complaint: &str) -> Value {
         let line = self.place(range).whole_line().to_owned();
         let hint = if line.contains(['\u{a0}', '“', '”']) {
@@ -122,7 +122,7 @@ impl Input<'_> {
         }
     }
 
-    /// An escape could put a reserved character in a key.
+    /// Checks a key like any text, since an escape could put a reserved character in it.
     fn key(&mut self, key: &str, range: &Range<usize>) -> String {
         self.text(key, range).as_text().unwrap_or_default().to_owned()
     }

@@ -8,7 +8,7 @@ pub(super) fn parse(input: &mut Input) -> Value {
     let (table, errors) = DeTable::parse_recoverable(input.text);
     let mut last_line = None;
     for error in &errors {
-        // One slip makes several complaints about its line.
+        // One mistake can cause several errors on its line, so only the first is reported.
         let range = error.span().unwrap_or(0..0);
         let line = Some(input.place(&range).line());
         if std::mem::replace(&mut last_line, line) != line {

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::{Input, MAX_DEPTH};
 use crate::source::value::{Entry, Kind, Value};
 
-/// Aliases of aliases could make a small file hold any number of values.
+/// The most values that aliases may copy. Nested aliases could otherwise make a small file huge.
 const MAX_COPIED: usize = 1_000_000;
 
 /// Reading cannot go on. The fault has been reported.
@@ -19,7 +19,7 @@ struct Stopped;
 struct Composer<'a, 'i> {
     input: &'a mut Input<'i>,
     parser: Parser<'i, StrInput<'i>>,
-    /// Each with how many values it holds.
+    /// Each anchor's value, and how many values it holds.
     anchors: HashMap<usize, (Value, usize)>,
     values: usize,
     copied: usize,
@@ -52,7 +52,7 @@ impl<'i> Composer<'_, 'i> {
         }
     }
 
-    /// `None` at the end of a list, of a table or of the file.
+    /// Reads the next value, or returns `None` at the end of a list, a table or the file.
     fn next_value(&mut self, depth: usize) -> Result<Option<Value>, Stopped> {
         loop {
             let (event, span) = match self.parser.next_event() {
