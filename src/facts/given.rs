@@ -19,7 +19,7 @@ use crate::source::table::{self, Cell};
 use crate::source::value::{Entry, Kind, Value};
 use crate::source::{self, Asset};
 
-/// The origin of a number from a source. `code` is that of the place where it is declared.
+/// The origin of a number from a source. `code` is the fault code for the place that declares it.
 pub fn origin(
     source: Option<&str>,
     url: Option<&str>,
@@ -45,7 +45,7 @@ pub fn origin(
     Ok(Arc::new(Origin::Given { source: source.into(), url: url.map(Into::into) }))
 }
 
-/// One value that is about to be given.
+/// What is needed to turn one declared value into a given fact.
 pub struct Giving<'a> {
     pub name: &'a str,
     pub origin: Arc<Origin>,
@@ -66,7 +66,7 @@ impl Giving<'_> {
         }
     }
 
-    /// A text such as "10×8", in which each number is given.
+    /// Reads a text such as "10×8", making each number in it a given fact.
     pub fn text(&self, text: &str) -> Result<Node, Refusal> {
         let text = text.trim();
         if !text.contains(|c: char| c.is_ascii_digit()) {
@@ -127,7 +127,7 @@ pub struct Declarations<'a> {
 }
 
 impl Declarations<'_> {
-    /// Each member's fact is named after `prefix`.
+    /// Reads a table of given values. The names of their facts start with `prefix`.
     pub fn read<'t>(&mut self, prefix: &str, table: &'t [Entry]) -> Vec<(&'t Entry, Node)> {
         self.members(prefix, table, Citation::default())
     }
@@ -153,7 +153,8 @@ impl Declarations<'_> {
         members
     }
 
-    /// A list for each column of a file, under its name as it is written and in a form that a template can type.
+    /// Reads a CSV file as one list per column, under the column's name as written and under an alias that a
+    /// template can type.
     fn measurements(
         &self,
         name: &str,

@@ -13,7 +13,7 @@ pub struct Topic {
     pub name: &'static str,
     /// The arguments that `trebejo facts` lists; empty if the topic takes none.
     pub examples: &'static [&'static str],
-    /// In Spanish.
+    /// How the results are computed, in Spanish.
     pub method: &'static str,
     pub solve: fn(&Library, &str) -> Result<Draft, Refusal>,
     pub second_proofs: fn(&str) -> Vec<&'static Proof>,
@@ -114,7 +114,7 @@ impl Library {
         self.lookup(&name.split('.').collect::<Vec<_>>())
     }
 
-    /// Every question solved so far, by name.
+    /// Every question solved so far, sorted by name.
     pub fn answered(&self) -> Vec<Question> {
         let mut answered = self.answered.lock().unwrap().clone();
         answered.sort_by(|a, b| a.name.cmp(&b.name));

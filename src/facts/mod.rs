@@ -24,15 +24,15 @@ const LISTED_DIGITS: i32 = 30;
 #[derive(Debug)]
 pub struct Fact {
     pub name: String,
-    /// One line of Spanish.
+    /// What the value means, in one line of Spanish.
     pub meaning: String,
     pub value: Rational,
-    /// A yes or a no, held as 1 or 0.
+    /// Whether the value is a yes or a no, held as 1 or 0.
     pub is_flag: bool,
     pub origin: Arc<Origin>,
 }
 
-/// The texts are Spanish, for the page of numbers.
+/// Where a value comes from. The texts are in Spanish, for the page of numbers.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Origin {
     Solver {
@@ -42,7 +42,7 @@ pub enum Origin {
     },
     Calc {
         reads_facts: bool,
-        /// It reads facts, and each of them has a second proof.
+        /// Whether the calculation reads facts, and each of them has a second proof.
         is_confirmed: bool,
         /// For a result that is no fraction, how far from it the value may be.
         error: Option<Rational>,
@@ -51,9 +51,9 @@ pub enum Origin {
         source: String,
         url: Option<String>,
     },
-    /// The author picked it.
+    /// A number that the author picked.
     Chosen,
-    /// It names a place in a row, such as a tick or the number of a move, and is no result.
+    /// A place in a sequence, such as a tick or the number of a move, which is not a result.
     Index,
 }
 
@@ -89,7 +89,7 @@ impl Fact {
         )
     }
 
-    /// The attribute that marks it on a page.
+    /// The HTML attribute that marks the fact on a page.
     pub fn attribute(&self) -> &'static str {
         match *self.origin {
             Origin::Solver { .. } | Origin::Calc { .. } => "data-fact",

@@ -15,9 +15,9 @@ pub const TEXT: &str = "text";
 /// A result that has no name yet.
 pub enum Draft {
     Number(Rational, String),
-    /// What the author asked for, handed back. It is no result.
+    /// A number that the author passed in. It counts as chosen, and not as a result.
     Argument(Rational, String),
-    /// A tick, or a place in a row. It is notation.
+    /// A tick or a place in a sequence, which counts as notation.
     Index(Rational, String),
     Flag(bool, String),
     Text(String),
@@ -70,7 +70,7 @@ impl Draft {
         Draft::Group(members.into_iter().map(|(key, member)| (key.into(), member)).collect())
     }
 
-    /// `origin` gives that of the result with a name.
+    /// Turns the draft into a node called `name`. `origin` gives each result's origin from its full name.
     pub fn named(self, name: &str, origin: &dyn Fn(&str) -> Arc<Origin>) -> Node {
         let fact = |value, meaning, is_flag| {
             Node::Fact(Arc::new(Fact { name: name.into(), meaning, value, is_flag, origin: origin(name) }))
@@ -128,7 +128,7 @@ pub enum Node {
     Text(String),
     Phrase(Phrase),
     Absent,
-    /// Its fault has been reported.
+    /// Stands for a value whose fault has already been reported.
     Failed,
     List(Arc<[Node]>),
     Group(Arc<[(String, Node)]>),
@@ -166,7 +166,7 @@ impl Node {
         }
     }
 
-    /// For a subject that reads its own results, where a missing member is a bug.
+    /// Follows a dotted path, and panics if it is missing. It is for a subject that reads its own results.
     pub fn at(&self, path: &str) -> &Node {
         self.descend("", &path.split('.').collect::<Vec<_>>()).expect("a subject knows its own facts")
     }

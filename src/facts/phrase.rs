@@ -31,7 +31,7 @@ pub enum Notation {
     Name,
     /// A tick of an axis, or the number of a move or a column.
     Index,
-    /// A page's own.
+    /// The date of a page.
     Date,
 }
 
@@ -60,7 +60,7 @@ pub enum Part {
     Text(String),
     Number(Printed),
     Label(Notation, String),
-    /// A program sees it as it was written, and a reader in words.
+    /// A date, which programs get as it was written and readers get in words.
     Date {
         written: String,
         words: String,
@@ -86,7 +86,8 @@ pub const VARIABLE: &str = "variable";
 pub const RAISED: &str = "raised";
 pub const LOWERED: &str = "lowered";
 
-/// What goes around such a part. In SVG a shift lasts until another character undoes it.
+/// The markup around a variable, a superscript or a subscript.
+/// In SVG a shift lasts until another character undoes it.
 fn script_marks(class: &str, inner: &Phrase, markup: Markup) -> Option<[&'static str; 2]> {
     Some(match (class, markup, inner.0.len()) {
         (VARIABLE, Markup::Svg, _) => [r#"<tspan font-style="italic">"#, "</tspan>"],
@@ -121,7 +122,7 @@ impl Phrase {
         Phrase(vec![Part::Styled(class.into(), self)])
     }
 
-    /// «a, b y c»
+    /// Joins phrases into a Spanish list: «a, b y c».
     pub fn list(items: impl IntoIterator<Item = Phrase>) -> Phrase {
         let items: Vec<Phrase> = items.into_iter().collect();
         let (length, mut parts) = (items.len(), Vec::new());
@@ -152,7 +153,7 @@ impl Phrase {
         self.0.iter().map(part).collect()
     }
 
-    /// For a program: in an address, a script or an argument.
+    /// The text as a program needs it: in an address, a script or an argument.
     pub fn for_machine(&self) -> String {
         self.spelt(&Printed::for_machine)
     }
@@ -191,7 +192,7 @@ impl Phrase {
                 Part::Number(printed) => printed.text(style, following),
                 _ => Ok(String::new()),
             };
-            // Its fault is reported where the page is expanded.
+            // A number that cannot be printed is reported when the page is expanded.
             let Ok(shown) = shown else {
                 out.push(MISSING);
                 continue;
@@ -256,7 +257,8 @@ impl Phrase {
         out
     }
 
-    /// An attribute cannot hold markup, so its numbers' origins go in a second one beside it.
+    /// Writes the phrase as an attribute.
+    /// That cannot hold markup, so its numbers' origins go in a second attribute beside it.
     pub fn attributes(&self, name: &str, style: &Style) -> Vec<(String, String)> {
         let mut attributes = vec![(name.to_owned(), self.write(Markup::Plain, style))];
         if self.0.iter().any(|part| !matches!(part, Part::Text(_))) {

@@ -25,7 +25,7 @@ pub enum NumberFormat {
     Percent,
     /// In units of 10^(6 × this): «1,3 billones».
     Scale(usize),
-    /// With no agreement, the next word decides it.
+    /// The number in words. If `agreement` is `None`, the next word decides it.
     Words {
         agreement: Option<Agreement>,
         capital: bool,
@@ -88,7 +88,7 @@ impl Printed {
             && is_extreme(&self.value())
             && self.value() != self.fact.value
         {
-            // No digit before the first of the gap can show it.
+            // Skip to the first digit of the difference, since no earlier one can show it.
             let gap = exact::digits_before_point(&(&self.fact.value - self.value()));
             self.rounding = self.rounding.map(|power| gap.min(power - 1));
         }
@@ -107,7 +107,7 @@ impl Printed {
         if self.fact.is_flag { self.fact.plain() } else { exact::plain(&self.value()) }
     }
 
-    /// «Millón» is a noun, so what it counts takes «de».
+    /// Whether «de» must follow the number. «Millón» is a noun, so what it counts takes «de».
     pub fn needs_de(&self, following: &str) -> bool {
         let ends_in_noun = match self.form {
             NumberFormat::Scale(_) => true,

@@ -1,4 +1,5 @@
-//! Second proofs. Each works its values out without seeing the first solver's, and every one is then compared.
+//! Second proofs.
+//! Each works its values out without seeing the first solver's, and every one is then compared.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,12 +10,12 @@ use super::Fact;
 use crate::diagnostic::{Code, Refusal};
 use crate::maths::exact::{self, Rational, whole};
 
-/// Reaches the results of a topic by another road. `C` is what it may draw on besides the topic's argument.
+/// Computes a topic's results by another method. `C` is what it may use besides the topic's argument.
 pub struct Proof<C> {
     pub title: &'static str,
-    /// In Spanish.
+    /// How the proof works, in Spanish.
     pub description: &'static str,
-    /// Whether it answers for the fact at a path. A build must know that without running it.
+    /// Whether the proof covers the fact at a path. A build must know that without running it.
     pub covers: fn(&str) -> bool,
     pub run: fn(&C, &str) -> Result<Opinion, Refusal>,
 }
@@ -48,7 +49,7 @@ pub fn disagreement(message: String) -> Refusal {
 }
 
 impl<C> Proof<C> {
-    /// Holds the facts of a topic to an opinion, and returns the names of those that it confirms.
+    /// Compares a topic's facts with an opinion, and returns the names of those that it confirms.
     /// A fact that either side lacks is a disagreement too.
     pub fn compare(
         &self,

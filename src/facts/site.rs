@@ -19,9 +19,9 @@ use crate::text::reserved::FAILED;
 const TAKEN: [&str; 7] = ["site", "page", "pages", "root", "data", "given", "loop"];
 
 pub struct SiteFacts {
-    /// By the solver's name. `None` if its fault has been reported.
+    /// Each solver's name and solution, which is `None` if its fault has been reported.
     pub solved: Vec<(String, Option<Arc<Solution>>)>,
-    /// Those that every page can use.
+    /// The given numbers that every page can use.
     pub given: Vec<(String, Node)>,
     /// The files that a `given` may name.
     tables: Vec<Asset>,
@@ -85,7 +85,8 @@ impl SiteFacts {
     }
 }
 
-/// From `site.toml`, from the `given` table of any data file, and from the data file named `given`.
+/// Gathers the site's given numbers from `site.toml`, from the `given` table of any data file, and from the
+/// data file named `given`.
 fn shared_given(sources: &Sources, files: &[Asset], faults: &mut Faults) -> Vec<(String, Node)> {
     let mut tables = vec![(sources.settings.given.as_slice(), Code::Setting)];
     let mut is_incomplete = sources.settings.is_unreadable;

@@ -10,7 +10,7 @@ pub const MAX_DEPTH: usize = 128;
 
 pub enum Failure {
     Unstartable(std::io::Error),
-    /// With the end of its standard error.
+    /// The process ended badly. The text is the end of its standard error.
     Ended(Ending, String),
     NotUtf8,
     NotJson(serde_json::Error),

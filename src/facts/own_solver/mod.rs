@@ -26,7 +26,7 @@ fn solve(solver: &Solver, root: &Path) -> Result<Arc<Solution>, Failure> {
 
 #[derive(Default)]
 pub struct Results {
-    /// By the solver's declaration.
+    /// The solutions so far, keyed by the solver's name, command and method.
     solutions: Mutex<BTreeMap<String, Arc<Solution>>>,
     named_files: Mutex<BTreeSet<PathBuf>>,
 }

@@ -17,7 +17,8 @@ const SHOWN_ERROR_LINES: usize = 40;
 /// A shell's status for a program that was interrupted.
 const INTERRUPTED: i32 = 130;
 
-/// By the id of their first process. Ctrl-C does not reach a group of its own, so it is passed on.
+/// The running process groups, by the id of their first process.
+/// Ctrl-C does not reach a separate group, so our handler ends them.
 static RUNNING: Mutex<BTreeMap<u32, Box<dyn ChildWrapper>>> = Mutex::new(BTreeMap::new());
 
 /// A process and all that it starts. Dropping it ends them.
@@ -39,7 +40,7 @@ impl Group {
         Ok(group)
     }
 
-    /// That of the first process, once it has ended.
+    /// The exit status of the first process, once it has ended.
     fn status(&self) -> io::Result<Option<ExitStatus>> {
         RUNNING.lock().unwrap().get_mut(&self.0).map_or(Ok(None), |child| child.try_wait())
     }
@@ -48,7 +49,7 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         if let Some(mut child) = RUNNING.lock().unwrap().remove(&self.0) {
-            // It fails when no process is left.
+            // Killing fails when no process is left, which is harmless.
             let _ = child.kill();
         }
     }
@@ -69,7 +70,7 @@ fn contents(file: &mut File) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Output goes to files, not pipes, so that nothing blocks.
+/// Runs a solver and returns its output, which goes to files and not pipes so that nothing blocks.
 pub fn run(solver: &Solver, root: &Path) -> Result<Vec<u8>, Failure> {
     let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let program = &solver.command[0];

@@ -1,4 +1,5 @@
-//! A solver's JSON with an index of its values. It may hold millions, so each becomes a fact only when it is used.
+//! A solver's JSON with an index of its values.
+//! It may hold millions, so each becomes a fact only when it is used.
 
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
@@ -15,7 +16,7 @@ use crate::facts::node::{Draft, Node};
 use crate::maths::exact;
 use crate::source::escapes;
 
-/// The entries inside a list or a group are together.
+/// A list or a group. The entries directly inside it have consecutive numbers.
 struct Container {
     entry: u32,
     inner: Range<u32>,
@@ -42,17 +43,17 @@ pub struct Solution {
     name: String,
     origin: Arc<Origin>,
     json: String,
-    /// By entry. They are kept apart because a struct of both would be padded.
+    /// `kinds` and `places` are indexed by entry. They are apart because a struct of both would be padded.
     kinds: Vec<Kind>,
     /// For a container, its index; for any other entry, where it starts in the JSON.
     places: Vec<u32>,
-    /// In the order of their inner entries.
+    /// The containers, sorted by the numbers of their inner entries.
     containers: Vec<Container>,
-    /// Among `texts`.
+    /// The keys of every group's members, as indices into `texts`.
     keys: Vec<u32>,
     /// Keys and meanings, once each.
     texts: IndexSet<Arc<str>>,
-    /// Among `texts`, by entry. One holds for all that is inside its entry.
+    /// Each entry's meaning, as an index into `texts`. It also applies to all that is inside the entry.
     meanings: FxHashMap<u32, u32>,
 }
 
@@ -63,7 +64,8 @@ fn publishable(text: &str) -> Result<&str, Failure> {
     }
 }
 
-/// `007` would lose its zeros as a number, and `2024/10` or `2024/25` is a month or a season.
+/// Whether a text only looks like a number: `007` would lose its zeros, and `2024/10` or `2024/25` is a month
+/// or a season.
 fn is_code(text: &str) -> bool {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(?:-?0[0-9][0-9./]*|[0-9]+/0[0-9]+|(?:19|20)[0-9]{2}/(?:19|20)?[0-9]{2})$").unwrap()
@@ -71,7 +73,7 @@ fn is_code(text: &str) -> bool {
     CODE.is_match(text)
 }
 
-/// A number may come as a string.
+/// Reads a JSON scalar. A string that spells a number counts as that number.
 fn draft(json: &str, meaning: &str) -> Result<Draft, Failure> {
     let number = |text: &str| exact::parse(text).map(|value| Draft::Number(value, meaning.into()));
     match json {
@@ -107,7 +109,8 @@ fn offset(part: &str, text: &str) -> u32 {
     (part.as_ptr().addr() - text.as_ptr().addr()) as u32
 }
 
-/// The items of a list, or the keys and values of a group by turns. All at once they could take eight times their text.
+/// Yields the items of a list, or the keys and values of a group by turns.
+/// Collected, they could take eight times the memory of their text.
 fn parts(container: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(first_value(&container[1..]), move |part| {
         let rest = &container[offset(part, container) as usize + part.len()..];
@@ -139,7 +142,7 @@ impl Solution {
         Ok(known.unwrap_or_else(|| self.texts.insert_full(text.into()).0) as u32)
     }
 
-    /// By the place of each key among `texts`. Of two with one key, the later counts.
+    /// A group's members, by the index of their key in `texts`. Of two with the same key, the later wins.
     fn members<'j>(&mut self, group: &'j str) -> Result<IndexMap<u32, &'j str>, Failure> {
         let length = parts(group).count() / 2;
         let (mut members, mut parts) = (IndexMap::with_capacity(length), parts(group));
@@ -164,7 +167,8 @@ impl Solution {
         (self.kinds[entry as usize], self.places[entry as usize]) = (kind, place);
     }
 
-    /// `text` is a value of `json`. `{"value": …, "meaning": "…"}` describes what it holds.
+    /// Indexes `text`, a value inside `json`, as `entry`.
+    /// The form `{"value": …, "meaning": "…"}` gives a value its meaning.
     fn fill(&mut self, entry: u32, text: &str, json: &str, depth: usize) -> Result<(), Failure> {
         if depth > MAX_DEPTH {
             return Err(Failure::TooDeep);
@@ -193,7 +197,7 @@ impl Solution {
         Ok(())
     }
 
-    /// How many entries it has.
+    /// The number of entries.
     pub fn size(&self) -> usize {
         self.kinds.len()
     }
@@ -209,12 +213,12 @@ impl Solution {
         }
     }
 
-    /// Any entry but the root has one.
+    /// The container that holds an entry, which must not be the root.
     fn container_of(&self, entry: usize) -> &Container {
         &self.containers[self.containers.partition_point(|container| container.inner.end as usize <= entry)]
     }
 
-    /// Those of a group's members, in order. A list has none.
+    /// The keys of a group's members, in order. A list has none.
     pub fn keys(&self, group: usize) -> impl ExactSizeIterator<Item = &Arc<str>> {
         let Container { inner, first_key, .. } = &self.containers[self.places[group] as usize];
         let own = first_key.map_or(0..0, |first| first..first + inner.len() as u32);
