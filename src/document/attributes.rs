@@ -14,7 +14,8 @@ pub struct Attributes {
 const ITEM: &str = r#"#(?<id>[^\s{}]+)|\.(?<class>\p{Alphabetic}[\w-]*)|(?<key>\p{Alphabetic}[\w-]*)=(?:"(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s{}"']+))|-"#;
 
 impl Attributes {
-    /// Those that start a text, and their length. Kramdown's have a colon after the brace.
+    /// Parses the attributes that start a text, and returns them with their length.
+    /// Kramdown's form, `{: …}`, is accepted too.
     pub fn starting(text: &str) -> Option<(Attributes, usize)> {
         static FIRST: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"\A(?:{ITEM})")).unwrap());
         let inside = text.strip_prefix('{')?;
@@ -43,7 +44,7 @@ impl Attributes {
         self.classes.iter().any(|own| own == class)
     }
 
-    /// With neither, the braces may be a set: `{x=1}`, `{-}`.
+    /// Braces with neither an id nor a class may be a mathematical set, such as `{x=1}` or `{-}`.
     pub fn has_id_or_class(&self) -> bool {
         self.id.is_some() || !self.classes.is_empty()
     }

@@ -26,7 +26,7 @@ fn is_blank(line: &[Inline]) -> bool {
     })
 }
 
-/// Without the space that stood before its attributes.
+/// Removes a line's trailing spaces, such as the one that stood before its attributes.
 pub(super) fn trimmed(mut line: Vec<Inline>) -> Vec<Inline> {
     while let Some(Inline::Text(last)) = line.last_mut() {
         last.text.truncate(last.text.trim_end_matches(' ').len());
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
             }
             Event::Start(Tag::Table(columns)) => Block::Table(self.table(element, columns)),
             Event::Start(Tag::CodeBlock(kind)) => match self.code_block(element, kind) {
-                // Pandoc's raw blocks, of which the web takes only its own.
+                // Of Pandoc's raw blocks, only those of HTML are kept.
                 CodeBlock { language, code } if language == "=html" => Block::Bare(vec![Inline::Html(code)]),
                 CodeBlock { language, .. } if language.starts_with('=') => return None,
                 code => Block::Code(code),

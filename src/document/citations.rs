@@ -15,16 +15,16 @@ use crate::marks::insert::Insert;
 use crate::spanish::order;
 use crate::spanish::works::Work;
 
-/// A page that ends in one of these headings has given the list its own.
+/// If a page ends in a heading with one of these ids, the list of works goes under it.
 const HEADINGS: [&str; 4] = ["referencias", "bibliografía", "references", "obras-citadas"];
 
 #[derive(Default)]
 pub struct Citations<'a> {
-    /// By key, each with the letter that tells it from others of its authors and year.
+    /// The cited works by key, each with the letter that tells it from others of the same authors and year.
     works: BTreeMap<&'a str, (&'a Work, String)>,
-    /// In the order in which they are first cited.
+    /// The keys, in the order in which they are first cited.
     cited: Vec<&'a str>,
-    /// How many of those have been put beside their block.
+    /// How many works of `cited` have had their entry put beside a block.
     placed: usize,
 }
 
@@ -36,7 +36,7 @@ fn id_of(key: &str) -> String {
     format!("ref-{key}")
 }
 
-/// What follows a key, as the place that it cites («, cap. 2, pp. 3–5») and the author's own words.
+/// Splits the text after a key into the place cited («, cap. 2, pp. 3–5») and the author's own words.
 fn place_and_remark(after: &str) -> (&str, &str) {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
         let number = r"(?:\(?\p{Lu}?\.?\d[\w.()–-]*|[IVXLCivxlc]+)";
@@ -50,7 +50,8 @@ fn place_and_remark(after: &str) -> (&str, &str) {
 }
 
 impl<'a> Reader<'a> {
-    /// Runs before anything is read, since a letter depends on all that the page cites.
+    /// Looks up every cited work.
+    /// It runs before the blocks are read, since the letter in «1901a» depends on all that the page cites.
     pub(super) fn gather_citations(&mut self) {
         let mut alike: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
         for lifted in self.lifted {
@@ -83,7 +84,7 @@ impl<'a> Reader<'a> {
         text(inserts.of_phrase(Phrase::label(Notation::Source, inserts.for_machine(words))))
     }
 
-    /// «(Bouton, 1901, p. 3)» or, as a part of its sentence, «Bouton (1901, p. 3)».
+    /// Writes «(Bouton, 1901, p. 3)» or, as a part of its sentence, «Bouton (1901, p. 3)».
     pub(super) fn citation(
         &mut self,
         cited: &'a [Cited],
@@ -92,7 +93,7 @@ impl<'a> Reader<'a> {
     ) -> Vec<Inline> {
         let mut line = Vec::from_iter((!is_in_sentence).then(|| text("(")));
         for (index, Cited { before, key, after, hides_author }) in cited.iter().enumerate() {
-            // The author's own words are held to the rule.
+            // The author's own words stay ordinary text, so their numbers need an origin.
             let words = |words: String| Inline::Text(Text { text: words, span: self.span_of(range) });
             line.push(words(format!("{}{before}", if index > 0 { "; " } else { "" })));
             let Some((work, letter)) = self.citations.works.get(key.as_str()) else {
@@ -126,7 +127,7 @@ impl<'a> Reader<'a> {
         line
     }
 
-    /// A formula that cannot be set stays as it is written.
+    /// Typesets the formulas between `$` in a text. A formula that cannot be set stays as plain text.
     fn with_formulas(&self, words: &str) -> Vec<Inline> {
         let mut line = Vec::new();
         for (index, piece) in
@@ -142,7 +143,8 @@ impl<'a> Reader<'a> {
         line
     }
 
-    /// All its numbers are notation. A margin has no room for a whole address.
+    /// Writes a work's entry, with its numbers marked as notation.
+    /// In the margin the link gets a short name, since a whole address does not fit.
     fn entry(&self, key: &str, is_in_margin: bool) -> Block {
         let (work, letter) = &self.citations.works[key];
         let tag = |tag: &str| text(self.registry.inserts.placeholder(Insert::Tag(tag.into())));
@@ -179,7 +181,7 @@ impl<'a> Reader<'a> {
         if keys.is_empty() {
             return;
         }
-        // Pandoc's place for the list.
+        // Drop the empty `#refs` div with which Pandoc marks the place of the list.
         blocks.pop_if(|last| matches!(last, Block::Div(div) if div.blocks.is_empty() && div.id.as_deref() == Some("refs")));
         if !matches!(blocks.last(), Some(Block::Heading(last)) if HEADINGS.contains(&last.id.as_str())) {
             let id = self.ids.unique(HEADINGS[0]);

@@ -1,4 +1,5 @@
-//! Blocks between fences, and quotes that start with an alert: theorems and their kin, callouts, and plain divs.
+//! Blocks between fences, and quotes that start with an alert: theorems and their kin, callouts, and plain
+//! divs.
 
 use pulldown_cmark::{Event, Tag};
 
@@ -55,7 +56,7 @@ impl<'a> Reader<'a> {
         Some((lifted.range.start, fence.attributes.as_ref()))
     }
 
-    /// A heading that starts a block is its title.
+    /// Takes the heading that starts a block, if there is one, as the block's title.
     fn take_title(&mut self, rest: &mut &Events<'a>) -> Vec<Inline> {
         let element = first_element(rest);
         if !matches!(element.first(), Some((Event::Start(Tag::Heading { .. }), _))) {
@@ -116,7 +117,7 @@ impl<'a> Reader<'a> {
         Some(Block::Div(div))
     }
 
-    /// A quote, or the callout that it is.
+    /// Reads a quote, which becomes a callout if it starts with an alert such as `[!NOTE]`.
     pub(super) fn quote(&mut self, element: &Events<'a>) -> Block {
         let mut inside = children(element);
         let heading = inside.first().filter(|(event, _)| matches!(event, Event::Start(Tag::Heading { .. })));
@@ -135,7 +136,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What is stated has a theorem's frame.
+/// The CSS classes of a numbered block. Kinds with no style of their own get a theorem's frame.
 fn class_of(kind: Counted) -> String {
     match kind {
         Counted::Theorem | Counted::Example | Counted::Exercise | Counted::Solution => kind.class().into(),

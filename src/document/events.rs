@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Refusal};
 use crate::text::reserved::{LIFTED, is_reserved};
 
 pub const MAX_DEPTH: usize = 100;
-/// In ordinary prose.
+/// About how many bytes of ordinary prose make one event, for reserving space.
 const BYTES_AN_EVENT: usize = 32;
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -56,7 +56,7 @@ pub fn children<'e, 'a>(element: &'e Events<'a>) -> &'e Events<'a> {
     element.get(1..element.len() - 1).unwrap_or_default()
 }
 
-/// A character reference such as `&#xF0000;` could forge a placeholder.
+/// Finds a reference to a reserved character, such as `&#xF0000;`, which could forge a placeholder.
 fn reserved_reference(text: &str) -> Option<Range<usize>> {
     static REFERENCE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("&#(?:[xX]([0-9a-fA-F]{1,8})|([0-9]{1,8}))").unwrap());
@@ -72,7 +72,8 @@ fn reserved_reference(text: &str) -> Option<Range<usize>> {
     None
 }
 
-/// `text` is `original` with some parts written over. One that cannot be parsed safely gives no events.
+/// Parses `text`, which is `original` with its lifted parts masked.
+/// A text that cannot be parsed safely gives no events.
 pub fn parse<'a>(
     text: &'a str,
     original: &str,

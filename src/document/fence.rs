@@ -4,7 +4,7 @@ use super::attributes::Attributes;
 use crate::marks::counted::Counted;
 
 pub struct Fence {
-    /// `None` if it closes.
+    /// A closing fence has `None`.
     pub attributes: Option<Attributes>,
     /// Where its attributes end in the line, and other text may follow.
     pub length: usize,
@@ -12,7 +12,7 @@ pub struct Fence {
 }
 
 impl Fence {
-    /// The line starts with its colons.
+    /// Reads a fence from a line that starts with its colons.
     pub fn read(line: &str) -> Fence {
         let rest = line.trim_start_matches(':').trim_start();
         let start = line.len() - rest.len();
@@ -32,14 +32,14 @@ impl Fence {
 }
 
 impl Attributes {
-    /// What a block with these is numbered as.
+    /// The kind of numbered block that these attributes ask for, if any.
     pub fn counted(&self) -> Option<Counted> {
         let by_class =
             self.classes.iter().filter_map(|class| Counted::of_class(class)).find(|kind| !kind.is_float());
         by_class.or_else(|| Counted::of_id(self.id.as_ref()?)).filter(|kind| *kind != Counted::Equation)
     }
 
-    /// Quarto keeps some blocks for other formats than the web.
+    /// Whether Quarto's `content-visible` or `content-hidden` keeps the block off the web.
     pub fn is_for_other_formats(&self) -> bool {
         let is_web = |format: &str| format.starts_with("html");
         let (when, unless) = (self.get("when-format").map(is_web), self.get("unless-format").map(is_web));

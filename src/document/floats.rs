@@ -24,7 +24,7 @@ const CAPTION_SIGNS: [&str; 3] = [": ", "Table: ", "Tabla: "];
 /// Each id and label, by the offset of the placeholder, the fence or the attributes that ask for it.
 pub type Numbering = HashMap<usize, (String, Label)>;
 
-/// Images, or raw `<svg>` or `<img>`, and nothing else.
+/// Whether a line holds only images, or a raw `<svg>` or `<img>`.
 fn is_picture(line: &[Inline]) -> bool {
     let starts_with =
         |tag: &str| matches!(line.first(), Some(Inline::Html(html)) if html.text.starts_with(tag));
@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
         CAPTION_SIGNS.iter().find(|sign| self.text[range.clone()].starts_with(**sign)).map(|sign| sign.len())
     }
 
-    /// All that asks for a number, by where it stands.
+    /// Everything that needs a number, by its offset: its range, its kind and its id.
     fn requests(&self, events: &Events<'a>) -> BTreeMap<usize, (Range<usize>, Counted, String)> {
         let mut requests = BTreeMap::new();
         let mut ask = |range: &Range<usize>, kind, id: Option<&String>| {
@@ -94,7 +94,8 @@ impl<'a> Reader<'a> {
         requests
     }
 
-    /// Runs before anything is read, so that a heading can refer forward.
+    /// Numbers the figures, tables and theorems before the blocks are read, so that a heading can refer
+    /// forward.
     pub(super) fn number_floats(&mut self, events: &Events<'a>) {
         let mut counts = HashMap::new();
         for (range, kind, id) in self.requests(events).into_values() {
@@ -106,7 +107,7 @@ impl<'a> Reader<'a> {
                 || id.contains(MISSING)
                 || (id.ends_with('-') && id.matches('-').count() == 1 && Counted::of_id(&id).is_some());
             let mut id = if is_unnamed { usual.clone() } else { id };
-            // A drawing's id names its files.
+            // A drawing's id names its files, so it allows fewer signs.
             let signs = if self.lifted_in(&range).is_empty() { "-_" } else { "-_:." };
             if !id.chars().all(|c| c.is_alphanumeric() || signs.contains(c)) {
                 let message = format!("the id `{id}` may hold only letters, digits, `-` and `_`");
@@ -170,7 +171,7 @@ impl<'a> Reader<'a> {
         Some(Float { is_sortable: sortable, ..self.float_of(id, label, blocks, &opening[0].1) })
     }
 
-    /// Its paragraphs of text are the caption.
+    /// Builds a figure or a table from its blocks. The paragraphs of text become the caption.
     pub(super) fn float_of(
         &mut self,
         id: String,
@@ -213,7 +214,7 @@ impl<'a> Reader<'a> {
         float
     }
 
-    /// `![Pie](a.png){#fig-x}`
+    /// Reads a numbered image that stands alone, as in `![Pie](a.png){#fig-x}`.
     pub(super) fn captioned_image(&mut self, paragraph: &Events<'a>) -> Option<Float> {
         let lifted = self.of_sole_image(paragraph)?;
         let (id, label) = self.numbered_at(lifted.range.start)?;

@@ -15,7 +15,7 @@ impl Ids {
         self.taken.insert(id.to_owned())
     }
 
-    /// The id, with a number after it if it is taken.
+    /// Takes the wanted id, with a number after it if it is already taken.
     pub fn unique(&mut self, wanted: &str) -> String {
         let wanted = if wanted.is_empty() { "apartado" } else { wanted };
         if self.claim(wanted) {

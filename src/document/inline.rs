@@ -16,16 +16,16 @@ use crate::marks::insert::Insert;
 use crate::text::reserved::{self, GUARD, LIFTED, PLACEHOLDER_BYTES};
 use crate::text::{address, bytes};
 
-/// Stands for a formula, code or a label as what comes before a quotation mark.
+/// The value of `previous` after a formula, code or a label, so that a quotation mark treats it as a word.
 const A_WORD: Option<char> = Some('x');
 
-/// Markdown knows no list of «a)», «b)», and would run its lines together.
+/// Whether a line starts like «a)» or «b)». Markdown has no such lists, and would run the lines together.
 fn starts_lettered_item(line: &str) -> bool {
     let line = line.trim_start_matches([' ', '>']);
     matches!(line.strip_prefix('(').unwrap_or(line).as_bytes(), [b'a'..=b'h', b')' | b'.', b' ', ..])
 }
 
-/// `50%`, `3cm`, or a bare number of pixels.
+/// Turns `50%`, `3cm` or a bare number of pixels into a CSS length.
 fn css_length(written: &str) -> Option<String> {
     let unit = written.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let is_length =
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// In `2*3*4` the stars multiply.
+    /// Whether the stars that Markdown took for emphasis are multiplication signs, as in `2*3*4`.
     fn is_product(&self, range: &Range<usize>) -> bool {
         let is_operand = |c: char| c.is_ascii_digit() || "()".contains(c) || reserved::is_private(c);
         let (before, inside, after) =

@@ -14,7 +14,7 @@ use crate::source::bibliography::Citable;
 use crate::text::bytes;
 use crate::text::reserved::{self, GUARD, LIFTED};
 
-/// Their text is no prose.
+/// The HTML elements whose content is not prose, and is skipped.
 const RAW_ELEMENTS: [&str; 7] = ["script", "style", "pre", "code", "textarea", "svg", "math"];
 /// The end of a tag or of a link's target is looked for no further than this.
 const REACH: usize = 2000;
@@ -33,7 +33,7 @@ pub enum Found {
     Attributes(Attributes),
     /// LaTeX that only styles or spaces prose, with its opening brace.
     TextCommand,
-    /// The brace that closes one of those, or a bracket of `[text]{.class}`.
+    /// The brace that closes a `TextCommand`, or a bracket of `[text]{.class}`.
     Bracket,
     Fence(Fence),
     /// `[!NOTE]` at the start of a quote, with its kind.
@@ -60,11 +60,11 @@ struct Lifter<'a> {
     lifted: Vec<Lifted>,
     /// Where the brackets that are yet to be lifted are.
     closers: Vec<usize>,
-    /// Closers that the rest of the text lacks.
+    /// The closing tags that the rest of the text lacks, so that each is searched for only once.
     missing: Vec<String>,
 }
 
-/// In rising order. `code` are ranges to leave alone, in rising order too.
+/// Finds everything to lift, in source order. `code` lists the ranges to leave alone, in source order too.
 pub fn find(text: &str, code: &[Range<usize>], citable: &Citable) -> Vec<Lifted> {
     let mut lifter = Lifter {
         text,
@@ -107,6 +107,7 @@ pub fn code(text: &str, is_woven: bool) -> Vec<Range<usize>> {
     blocks.filter(|range| !is_woven || text[range.clone()].starts_with(GUARD)).collect()
 }
 
+/// Writes over each lifted range with as many bytes.
 /// A fence becomes a rule and an alert a heading, which Markdown keeps apart from the text around them.
 pub fn masked(text: &str, lifted: &[Lifted]) -> String {
     let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
@@ -126,7 +127,8 @@ pub fn masked(text: &str, lifted: &[Lifted]) -> String {
     masked + &text[done..]
 }
 
-/// An address does not take the punctuation that ends its sentence, nor a bracket that it did not open.
+/// The length of the address that starts a text, without the punctuation that ends its sentence or a bracket
+/// that it did not open.
 fn address_length(text: &str) -> usize {
     let mut address =
         &text[..text.find(|c: char| c.is_whitespace() || "<>\"«»[]|`{}".contains(c)).unwrap_or(text.len())];
@@ -146,7 +148,7 @@ impl<'a> Lifter<'a> {
         self.lifted.push(Lifted { range, found });
     }
 
-    /// The text before here that nothing has lifted.
+    /// The text between the last lifted range and the current position.
     fn before(&self) -> &'a str {
         &self.text[self.lifted.last().map_or(0, |last| last.range.end)..self.at]
     }
@@ -196,7 +198,7 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// A display's attributes may follow a space or a line break.
+    /// Lifts a formula with its attributes, which after a display may follow a space or a line break.
     fn formula(&mut self, formula: Formula) {
         let mut range = formula.range.clone();
         let after = &self.text[range.end..];
@@ -246,7 +248,8 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Outside brackets only a key that looks like one of the file's is one, since `@ana` may be anybody.
+    /// Reads a citation, and returns it with its length.
+    /// Outside brackets the key must resemble one of the bibliography, since `@ana` may be a person's handle.
     fn citation(&self, near: &str) -> Option<(usize, Found)> {
         static ONE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?s)\A\s*(.*?\s|)(-?)@(\w+(?:[-:./+]\w+)*)(.*)\z").unwrap());
@@ -329,7 +332,7 @@ impl<'a> Lifter<'a> {
             && ends_line
             && before.rsplit('\n').next().is_some_and(|line| line.starts_with('#'));
         let is_of_link = !attributes.pairs.is_empty() && before.ends_with([')', ']']);
-        // In «el cardinal {#A} es» the braces are a sentence's.
+        // In «el cardinal {#A} es» the braces belong to the sentence, and are not attributes.
         let is_attached =
             ends_line || near[length..].starts_with(" #") || !before.ends_with(char::is_whitespace);
         if (attributes.has_id_or_class() && is_attached)

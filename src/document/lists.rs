@@ -4,7 +4,7 @@ use super::Reader;
 use super::events::{Events, children, elements};
 use super::tree::{Block, Inline, List, Text};
 
-/// A list that starts from here up starts with a year.
+/// A list's first number is taken for a year if it is at least this.
 const LEAST_YEAR: u64 = 1000;
 
 impl<'a> Reader<'a> {
@@ -18,7 +18,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// In «1883. Nace.» the number is no label: a list would hide it from the rule, and count on from it.
+    /// Whether a numbered list is really prose, as «1883. Nace.» is.
+    /// A list would hide that number from the check of origins, and count on from it.
     fn is_prose(&self, items: &[&Events<'a>], start: u64) -> bool {
         let is_in_step = |(item, number): (&&Events<'a>, u64)| {
             let typed = self.marker(item).text.trim_end_matches(['.', ')', ' ']).parse();

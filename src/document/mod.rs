@@ -39,14 +39,14 @@ use crate::spanish::digits::Style;
 use crate::spanish::quotes::Quotes;
 use crate::text::reserved::GUARD;
 
-/// Blocks of a template may leave prose indented so many times over.
+/// The most passes that remove indentation, which each nested block of a template may add.
 const MAX_DEDENTS: usize = 8;
 
 /// What is being read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextKind {
     Page,
-    /// Its first heading is its title.
+    /// A page that takes its title from its first heading.
     UntitledPage,
     /// Somebody else's Markdown, which no template has woven.
     Foreign,
@@ -66,7 +66,7 @@ pub struct Context<'a> {
 /// Turns the events of one text into a tree. Most files beside this one read one family of elements.
 struct Reader<'a> {
     original: &'a str,
-    /// The same, with what was lifted written over. This is what Markdown has read.
+    /// `original` with the lifted ranges masked. This is what Markdown has read.
     text: &'a str,
     lifted: &'a [Lifted],
     map: &'a SourceMap,
@@ -85,7 +85,7 @@ struct Reader<'a> {
     title: Option<Heading>,
     list_items: u64,
     equations: usize,
-    /// These two go by where they were lifted.
+    /// This map and `used_attributes` are keyed by the offset where the lifted range starts.
     formulas: FxHashMap<usize, Inline>,
     used_attributes: FxHashSet<usize>,
     ids: ids::Ids,
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         self.map.span_of(range)
     }
 
-    /// Those that start in a range.
+    /// The lifted items that start in a range.
     fn lifted_in(&self, range: &Range<usize>) -> &'a [Lifted] {
         let index = |offset: usize| self.lifted.partition_point(|lifted| lifted.range.start < offset);
         &self.lifted[index(range.start)..index(range.end)]
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
         self.take_attributes(self.lifted_in(&(range.end..range.end + 1)).first())
     }
 
-    /// Those that end the first line of a range.
+    /// Takes the last attributes in a range, if they end their line.
     fn attributes_ending(&mut self, range: &Range<usize>) -> Option<&'a Attributes> {
         let ends_line = |last: &&Lifted| {
             self.text[last.range.end..]
@@ -240,7 +240,7 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
     Document { title: reader.title, blocks, references: reader.references, macros }
 }
 
-/// A title or a description.
+/// Parses a single line, such as a title or a description.
 pub fn parse_line(woven: &str, context: Context, faults: &mut Faults) -> Vec<Inline> {
     let document =
         parse(&format!("{GUARD}{}", woven.trim().replace('\n', " ")), TextKind::Line, context, faults);

@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 
 #[derive(Default)]
 pub struct Notes<'a> {
-    /// By name in small letters: the definition, and its number once it has been called.
+    /// Each note's definition, and its number once it has been called, by its name in lower case.
     defined: HashMap<String, (&'a Events<'a>, Option<usize>)>,
     called: Vec<&'a Events<'a>>,
     /// How many of those called have been put beside their block.

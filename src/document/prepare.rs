@@ -17,7 +17,8 @@ struct Open {
     margin: String,
 }
 
-/// Sets each fence apart between empty lines, with its title as a heading, and drops the blocks for other formats.
+/// Sets each fence apart between empty lines, with its title as a heading, and drops the blocks for other
+/// formats.
 #[derive(Default)]
 pub struct Fences {
     pub edits: Edits,
@@ -89,7 +90,8 @@ impl Fences {
         self.edits.push((end + rest.len()..line.end, String::new()));
     }
 
-    /// The closing fence takes the margin of the opening one, so that Markdown puts both in the same list item or quote.
+    /// The closing fence takes the margin of the opening one, so that Markdown puts both in the same list
+    /// item or quote.
     fn close(&mut self, text: &str, line: Range<usize>, margin: &str, fence: &Fence) {
         let Some(open) = self.open.pop() else {
             self.warn(&line, "this `:::` closes no block");

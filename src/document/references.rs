@@ -14,11 +14,11 @@ use crate::text::address;
 
 /// Something that a reference can name.
 pub enum Target {
-    /// «Teorema 2», and its number alone.
+    /// A numbered block: its name, such as «Teorema 2», and its number alone.
     Numbered { name: Phrase, number: String },
-    /// «(2)», with its brackets.
+    /// An equation's number with its brackets, such as «(2)».
     Equation(String),
-    /// Its words, which may hold placeholders.
+    /// A heading's words, which may hold placeholders.
     Heading(String),
 }
 
@@ -26,16 +26,16 @@ pub enum Target {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ReferenceStyle {
     Name,
-    /// LaTeX's `\ref`, after which the author has written «Teorema».
+    /// Only the number, as LaTeX's `\ref` prints it after the author's own «Teorema».
     Number,
-    /// The same, inside brackets of the author's.
+    /// Only the number, and without an equation's brackets, since the author writes their own.
     Bare,
 }
 
 /// Where a reference looks for its id.
 pub enum Scope {
     ThisPage,
-    /// As the link names it.
+    /// Another page, by the path that the link gives.
     Page(String),
     /// This page or, as in a book, the only other one that has it.
     Site,
@@ -83,7 +83,7 @@ impl Reader<'_> {
         range: &Range<usize>,
     ) -> [String; 2] {
         let [name, address] = [Arc::<OnceLock<Phrase>>::default(), Arc::default()];
-        // A heading makes its id from what it prints, and cannot wait.
+        // A known target is named at once, because a heading makes its id from what it prints.
         if let (Scope::ThisPage | Scope::Site, Some(target)) = (&scope, self.references.targets.get(id)) {
             let _ = name.set(target.phrase(form, self.registry));
         }
@@ -157,7 +157,7 @@ impl References {
         }
     }
 
-    /// For a text that belongs to no site.
+    /// Resolves the references of a text that belongs to no site.
     pub fn resolve_alone(&self, registry: &Registry, faults: &mut Faults) {
         self.resolve("", &[("", self)].into(), registry, faults);
     }
@@ -167,7 +167,8 @@ impl References {
         self.targets.iter().map(|(id, target)| (id.as_str(), target.phrase(ReferenceStyle::Name, registry)))
     }
 
-    /// For a page whose template stopped halfway, where a missing target may be no fault.
+    /// Drops the references of a page whose template stopped halfway, since their targets may be in the part
+    /// that is missing.
     pub fn forget_wanted(&mut self) {
         self.wanted.clear();
     }

@@ -15,7 +15,7 @@ pub const NOT_RUN: &str =
 /// How far past a text the markup that starts in it may run.
 const REACH: usize = 300;
 
-/// Each with its pattern, its code if it is a fault and no mere warning, and its message.
+/// Each kind of stray markup: its pattern, its fault's code (`None` for a warning) and its message.
 const STRAYS: [(&str, Option<Code>, &str); 12] = [
     (
         r"\$\$|\\begin\{",
@@ -56,7 +56,8 @@ const STRAYS: [(&str, Option<Code>, &str); 12] = [
 ];
 
 impl Reader<'_> {
-    /// What a browser would swallow: all that follows an open comment, and the middle of «x<y entonces z>w».
+    /// Reports text that a browser would hide: all that follows an unclosed comment, and the middle of
+    /// «x<y entonces z>w».
     pub(super) fn look_for_false_html(&mut self, html: &str, range: &Range<usize>) {
         static INEQUALITIES: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\A<[a-zA-Z]\s[^=<>/]*\w>").unwrap());
@@ -70,7 +71,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Reports those that start in a range of prose.
+    /// Reports the stray markup that starts in a range of prose.
     pub(super) fn look_for_strays(&mut self, range: &Range<usize>) {
         static ANY: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(&STRAYS.map(|stray| format!("({})", stray.0)).join("|")).unwrap());

@@ -15,7 +15,7 @@ pub struct Document {
     pub title: Option<Heading>,
     pub blocks: Vec<Block>,
     pub references: References,
-    /// Those that hold at its end.
+    /// The macros in force at the end of the page.
     pub macros: Macros,
 }
 
@@ -82,7 +82,7 @@ pub struct Formula {
 
 #[derive(Clone, Default)]
 pub struct Link {
-    /// For a reference, a placeholder.
+    /// The address, or a placeholder for it if the link is a reference.
     pub target: String,
     pub title: String,
     pub id: Option<String>,
@@ -103,7 +103,7 @@ pub struct Heading {
 pub struct Div {
     pub class: String,
     pub id: Option<String>,
-    /// Empty if it has none.
+    /// The block's title, which is empty if it has none.
     pub heading: Vec<Inline>,
     pub is_folded: bool,
     pub blocks: Vec<Block>,
@@ -111,7 +111,7 @@ pub struct Div {
 }
 
 pub struct List {
-    /// `None` for bullets.
+    /// The first number, or `None` for a bulleted list.
     pub start: Option<u64>,
     pub items: Vec<Vec<Block>>,
 }
@@ -125,7 +125,7 @@ pub enum Alignment {
 
 pub struct Table {
     pub columns: Vec<Alignment>,
-    /// The first is the head.
+    /// The first row is the header.
     pub rows: Vec<Vec<Vec<Inline>>>,
 }
 
@@ -145,7 +145,7 @@ pub struct Float {
     pub id: String,
     pub is_sortable: bool,
     pub content: Vec<Block>,
-    /// Its paragraphs.
+    /// The paragraphs of the caption.
     pub caption: Vec<Vec<Inline>>,
     pub span: Option<Span>,
 }
@@ -156,7 +156,7 @@ pub struct Note {
     pub blocks: Vec<Block>,
 }
 
-/// «Figura 2»
+/// The kind and the number of a numbered block, as in «Figura 2».
 #[derive(Clone, Copy)]
 pub struct Label {
     pub kind: Counted,
