@@ -1,4 +1,5 @@
-//! What a layout needs of a document. It is made as soon as the document is, so that no tree outlives its page's turn.
+//! What a layout needs of a document.
+//! It is made as soon as the document is, so that no tree outlives its page's turn.
 
 use std::sync::LazyLock;
 
@@ -9,19 +10,19 @@ use super::prose::Prose;
 use crate::document::tree::{Block, Document, Heading};
 use crate::text::address;
 
-/// A page gets a table of contents from so many headings.
+/// By default, a page with at least this many headings gets a table of contents.
 const LEAST_FOR_CONTENTS: usize = 3;
 
-/// About what the usual layout adds.
+/// About how many bytes the default layout adds to a page.
 const LAYOUT_BYTES: usize = 2048;
 
 #[derive(Default)]
 pub struct Body {
-    /// With room for the whole page, which will be written over it.
+    /// The content. Its buffer has room for the whole page, which later reuses it.
     pub html: String,
     /// The items of its table of contents, if it has one.
     pub contents: Option<String>,
-    /// Those that its figures and tables need, in order and with repeats.
+    /// The scripts that the figures and tables need, in order and with repeats.
     pub scripts: Vec<&'static str>,
     pub title_id: String,
 }

@@ -1,4 +1,5 @@
-//! Replaces each placeholder of a finished page with what its place allows: markup, plain text or a bare value.
+//! Replaces each placeholder of a finished page with what its place allows: markup, plain text or a bare
+//! value.
 
 use std::ops::Range;
 
@@ -25,7 +26,8 @@ struct Expander<'a> {
     done: usize,
 }
 
-/// `spare` is written over, since fresh memory for every page is slow to get. `root` is the way to the top of the site.
+/// Expands a page's placeholders. `spare` is a buffer to reuse, since allocating one for every page is slow.
+/// `root` is the path to the top of the site.
 pub fn expand(
     marked: &str,
     spare: String,
@@ -73,7 +75,8 @@ pub fn expand(
 }
 
 impl Expander<'_> {
-    /// What no reader sees, such as an address, a script or a comment, gets bare values.
+    /// Gives bare values to the placeholders left before `end`.
+    /// They are where no reader sees them, as in an address, a script or a comment.
     fn skip_to(&mut self, end: usize) {
         for (range, _) in self.inserts.find(&self.html[self.done.min(end)..end]) {
             let range = self.done + range.start..self.done + range.end;

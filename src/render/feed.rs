@@ -30,7 +30,7 @@ pub struct Feed {
     pub entries: Vec<Entry>,
 }
 
-/// Nothing, for an empty text.
+/// Writes an XML element, or nothing if its text is empty.
 fn element(name: &str, text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<{name}>{}</{name}>\n", encode_text(text)) }
 }

@@ -16,7 +16,7 @@ use crate::source::{Asset, theme};
 use crate::template::Request;
 use crate::text::address::{self, EPUB, FEED, INDEX, NOT_FOUND};
 
-/// The site's own files, and those of the theme that they do not replace.
+/// Adds the site's own files, and those of the theme that they do not replace.
 pub fn add_copies(assets: Vec<Asset>, output: &mut Output, faults: &mut Faults) {
     for asset in assets {
         output.add(asset.address, asset.bytes.into(), &asset.name, faults);
@@ -29,7 +29,7 @@ pub fn add_copies(assets: Vec<Asset>, output: &mut Output, faults: &mut Faults) 
     }
 }
 
-/// Several pages may ask for one file.
+/// Adds each requested download once, though several pages may ask for it.
 pub fn add_downloads<'a>(
     requests: impl Iterator<Item = &'a Request>,
     output: &mut Output,
@@ -41,7 +41,8 @@ pub fn add_downloads<'a>(
     }
 }
 
-/// What is made from the finished pages, which are in reading order and in `output` with all that they need.
+/// Adds the files that are made from the finished pages.
+/// `pages` must be in reading order, and already in `output` with all that they need.
 pub fn add_derived(
     pages: &[&Summary],
     publication: &Publication,

@@ -6,7 +6,7 @@ use crate::diagnostic::Faults;
 use crate::document::references::References;
 use crate::marks::Registry;
 
-/// Its title, its description, its picture, and what a reference to each of its parts prints.
+/// Joins a page's title, description and picture, and what a reference to each of its parts prints.
 pub fn in_lists(
     page: &Summary,
     references: &References,

@@ -1,4 +1,5 @@
-//! How pages lead to each other: the front page's list, those of folders and tags, and each article's neighbours.
+//! How pages lead to each other: the front page's list, those of folders and tags, and each article's
+//! neighbours.
 
 use std::collections::BTreeMap;
 
@@ -10,22 +11,22 @@ use crate::spanish::{capitalised, order};
 use crate::template::{Names, Variable};
 use crate::text::address::{self, INDEX};
 
-/// So many articles go on one page of a list.
+/// The number of articles on one page of a list.
 const PAGE_SIZE: usize = 30;
-/// With more articles than these, lists link their pictures.
+/// In a site with more pages than this, lists link to their pictures instead of embedding them.
 pub const MAX_HELD_PICTURES: usize = 12;
-/// So much of a tag goes in its file's name.
+/// The most bytes of a tag that go in its file's name.
 const MAX_TAG_BYTES: usize = 200;
 const TAGS: &str = "etiquetas";
 
 pub struct Lists<'a> {
     pub publication: &'a Publication,
     pub inserts: &'a Inserts,
-    /// In order, each with its value as an item of `pages`.
+    /// The articles in order, each with its value as an item of `pages`.
     pub articles: &'a [(Summary, Variable)],
 }
 
-/// What a page gains, by its address.
+/// What the lists add to a site: members for each page's layout, by address, and new pages.
 #[derive(Default)]
 pub struct Additions {
     pub members: BTreeMap<String, Names>,
@@ -37,7 +38,7 @@ fn tag_address(tag: &str) -> String {
     let mut slug = address::slug(&tag.replace('+', " mas ").replace('#', " sostenido "));
     slug.truncate(slug.floor_char_boundary(MAX_TAG_BYTES));
     if slug.is_empty() {
-        // A tag such as «∞».
+        // A tag such as «∞» has no slug, so its code points name the file.
         slug = tag.chars().map(|sign| format!("u{:x}", u32::from(sign))).collect();
     }
     format!("{TAGS}/{}.html", if slug == "index" { format!("{slug}-") } else { slug })
@@ -134,7 +135,8 @@ impl Lists<'_> {
         }
     }
 
-    /// «Previous» is the one to read before, which is the older when the newest is first.
+    /// Links each article to its neighbours.
+    /// `previous` is the one to read before, which is the older one when the newest is listed first.
     fn neighbours(&self, additions: &mut Additions) {
         let is_newest_first = self.publication.features.is_newest_first;
         let mut series: Vec<&(Summary, Variable)> =

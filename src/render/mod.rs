@@ -37,7 +37,7 @@ pub struct Publication {
     pub style: Style,
     pub macros: Arc<Macros>,
     pub base_url: Option<String>,
-    /// It is shown at another address than its base URL.
+    /// Whether this is a preview, which is served at another address than the base URL.
     pub is_preview: bool,
     pub downloads: Downloads,
     pub features: Features,
@@ -55,7 +55,8 @@ impl Publication {
         self.features.feed && self.base_url.is_some()
     }
 
-    /// The page for missing addresses is served at any depth, so it links from the base URL if there is one.
+    /// The path from a page to the top of the site.
+    /// The page for missing addresses is served at any depth, so it uses the base URL if there is one.
     pub fn root_of(&self, page: &str) -> String {
         match &self.base_url {
             Some(base_url) if page == NOT_FOUND && !self.is_preview => base_url.clone(),

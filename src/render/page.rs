@@ -25,19 +25,20 @@ pub struct Summary {
     /// `date` and `tags`, as templates read them.
     pub filing: Names,
     pub tags: Vec<String>,
-    /// If it is not Spanish.
+    /// The language's code, or `None` for Spanish.
     pub language: Option<String>,
-    /// A generated page that belongs in the book too.
+    /// Whether this is a generated page that belongs in the EPUB too.
     pub is_appendix: bool,
-    /// Lists link its picture, and do not hold it.
+    /// Whether lists link to the picture as a file instead of embedding it.
     pub has_thumbnail_file: bool,
-    /// The drawing that stands for it.
+    /// The drawing that represents the page in lists and on its card.
     pub picture: Option<Arc<Insert>>,
-    /// Where it is called, so that its numbers keep their page's terms in a list.
+    /// Where the source asks for the picture, so that in a list its numbers are judged by their own page's
+    /// rules.
     pub picture_span: Option<Span>,
     /// Its numbered drawings, by id. A figure with none is an `<svg>` written into the page.
     pub figures: Vec<(String, Vec<Arc<Insert>>)>,
-    /// Written by the author, and neither the front page nor the one for missing addresses.
+    /// Whether the author wrote the page, and it is neither the front page nor the one for missing addresses.
     pub is_article: bool,
 }
 
@@ -49,12 +50,12 @@ pub struct Page {
     pub references: References,
     /// More members for the layout's `page`.
     pub members: Names,
-    /// Its template stopped halfway, so only its typed numbers can be judged.
+    /// Whether the template stopped halfway, so that only the typed numbers can be judged.
     pub is_partial: bool,
 }
 
 impl Page {
-    /// A page that is all layout. `title` is escaped.
+    /// Makes a page with no content but its layout. `title` must be escaped already.
     pub fn generated(address: &str, title: &str, layout: &str) -> Page {
         let summary = Summary {
             address: address.into(),
@@ -67,12 +68,12 @@ impl Page {
 }
 
 impl Summary {
-    /// By date, pages with none go last.
+    /// The key that sorts pages. When they are sorted by date, those with none go last.
     pub fn reading_order(&self, is_newest_first: bool) -> (Reverse<Option<&Date>>, i64, &str) {
         (Reverse(self.date.as_ref().filter(|_| is_newest_first)), self.order, &self.address)
     }
 
-    /// Each numbered drawing as one figure.
+    /// Merges the drawings of one numbered figure into a single figure.
     pub fn merged(drawings: &[Arc<Insert>]) -> Figure {
         let figures: Vec<&Figure> = drawings.iter().filter_map(|drawing| drawing.figure()).collect();
         Figure {
@@ -94,7 +95,7 @@ impl Summary {
         thumbnail
     }
 
-    /// As an item of `pages`.
+    /// The page's members as an item of `pages` in a template.
     pub fn members(&self, inserts: &Inserts) -> Names {
         let mut members = Names::from([
             ("address", Variable::text(&self.address)),

@@ -13,7 +13,7 @@ use crate::text::address;
 /// A PNG has this many pixels for each of its SVG's.
 const PNG_SCALE: f32 = 1.5;
 
-/// `html` is the finished page.
+/// Makes the SVG, PNG and CSV files of a page's figures. `html` is the finished page.
 pub fn figure_files(page: &Summary, html: Option<Body>, style: &Style) -> Vec<(String, Body)> {
     let (folder, mut files) = (address::of_figure_folder(&page.address), Vec::new());
     for (id, drawings) in &page.figures {

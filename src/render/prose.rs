@@ -22,7 +22,7 @@ use crate::text::reserved::has_placeholder;
 /// What a figure's width can be, in CSS pixels, before it needs more than the column of text.
 const COLUMN: f64 = 580.0;
 
-/// A book, which cannot scroll, sets a table of more in smaller type.
+/// A table with more columns than this is set in smaller type in the EPUB, which cannot scroll.
 const MANY_COLUMNS: usize = 5;
 
 /// A formula of more elements than this may not fit in a phone's line.
@@ -196,7 +196,7 @@ impl Prose<'_> {
                     if number == 1 { "CSV".into() } else { format!("CSV {}", self.counter(number)) },
                 ));
             }
-            // Two pages may give a figure the same id.
+            // The saved file's name includes the page's, since two pages may give a figure the same id.
             let saved =
                 attribute(folder.strip_prefix(address::DOWNLOADS).unwrap_or(folder)).replace('/', "-");
             let link = |(ending, name): &(String, String)| {
@@ -253,7 +253,8 @@ impl Prose<'_> {
         out.push_str("</div></div>\n");
     }
 
-    /// A browser may break a line at the edge of any formula, so each is tied to the punctuation that touches it.
+    /// A browser may break a line at the edge of any formula, so each is tied to the punctuation that touches
+    /// it.
     fn line(&self, line: &[Inline], out: &mut String) {
         let is_formula =
             |index: usize| matches!(line.get(index), Some(Inline::Formula(formula)) if !formula.is_display);
@@ -372,7 +373,7 @@ fn push_text(text: &str, out: &mut String) {
 }
 
 fn inline_formula(formula: &Formula, opening: &str, closing: &str, out: &mut String) {
-    // One that is wider than a phone scrolls.
+    // A formula that may be wider than a phone's screen gets a class that lets it scroll.
     let is_long = formula.mathml.matches("</m").count() > LONG_FORMULA;
     let is_tied = is_long || !opening.is_empty() || !closing.is_empty();
     if is_tied {

@@ -13,12 +13,12 @@ use crate::spanish::terms;
 use crate::text::address;
 
 const FOLDER: &str = "buscar";
-/// A file of terms serves about so many bytes of HTML, and a file of texts so many pages.
+/// One file of terms covers about this many bytes of HTML.
 const HTML_A_SHARD: usize = 200_000;
 const PAGES_A_FILE: usize = 2;
 /// Later headings of a page fall in its last section.
 const MAX_SECTIONS: usize = 256;
-/// What a term counts for in a section, at most: its uses, and as much again in the heading or the title.
+/// The most uses of a term that count in a section. Being in the heading or the title adds as much again.
 const MAX_USES: u8 = 4;
 
 pub struct Indexed {
@@ -27,18 +27,18 @@ pub struct Indexed {
     pub html: Body,
 }
 
-/// Its id, its heading and its text.
+/// A section's id, heading and text.
 type Section = [String; 3];
 
 fn sections(html: &str) -> Vec<Section> {
-    // The lead, and then the prose without the contents between them.
+    // Index the lead and the prose, but not the table of contents between them.
     let from = |mark: &str| html.find(mark).and_then(|at| html[..=at].rfind('<'));
     let lead =
         from(r#"class="lead""#).and_then(|start| Some(&html[start..start + html[start..].find("</p>")?]));
     let prose = &html[from(r#"class="prose""#).or(from("<main")).unwrap_or(0)..];
     let prose =
         &prose[..prose.rfind(r#"<nav class="neighbours""#).or(prose.rfind("</main>")).unwrap_or(prose.len())];
-    // The list of works repeats them.
+    // Skip the entries of cited works in the margin, since the list of works repeats them.
     static BESIDE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?s)<div class="note cited">.*?</div>"#).unwrap());
     let (prose, mut sections) = (BESIDE.replace_all(prose, ""), vec![Section::default()]);
@@ -58,7 +58,7 @@ fn sections(html: &str) -> Vec<Section> {
     sections
 }
 
-/// By its first letters, so that one file answers for all that start alike.
+/// Picks a term's shard by its first three letters, so that one file has all the terms that start alike.
 fn shard_of(term: &str, shards: usize) -> usize {
     term.chars().take(3).fold(0, |hash, letter| (hash * 31 + letter as usize) % shards)
 }
@@ -98,7 +98,7 @@ fn index(pages: &[Indexed], shards: usize) -> Index {
     Index { sections, shards }
 }
 
-/// Each place as its distance from the last, in base 36, followed by the digit of its weight.
+/// Writes each place as its distance from the last, in base 36, followed by the digit of its weight.
 fn packed(places: &[(usize, u8)]) -> String {
     let (mut text, mut last) = (Vec::new(), 0);
     for &(place, weight) in places {

@@ -17,7 +17,7 @@ fn xml(root: &str, item: &str, addresses: &[&str], base_url: &str) -> String {
     xml + &format!("</{root}>\n")
 }
 
-/// One file or, past the limit, several and their index. Each with its address.
+/// Makes one sitemap or, past the limit, several and their index. Each comes with its address.
 pub fn files(pages: &[&str], base_url: &str) -> Vec<(String, String)> {
     if pages.len() <= MAX_ADDRESSES {
         return vec![(ADDRESS.into(), xml("urlset", "url", pages, base_url))];

@@ -39,7 +39,7 @@ pub fn section(printed: &[Arc<Insert>], inserts: &Inserts, style: &Style) -> Str
         if let Some(url) = url {
             cited = format!("<a href=\"{}\">{cited}</a>", attribute(&tidy_url(url)));
         }
-        // Not «y», which would join «treinta» and «dos» into one number.
+        // The values are joined with semicolons, since «y» would make one number of «treinta» and «dos».
         let link =
             |(id, value): (String, Phrase)| format!("<a href=\"#{id}\">{}</a>", inserts.of_phrase(value));
         let values: Vec<String> = values.into_values().map(link).collect();

@@ -10,7 +10,7 @@ use crate::facts::Origin;
 use crate::source::settings::Numbers;
 use crate::text::address;
 
-/// Its heading or its figure.
+/// The address of the heading or figure nearest to a spot.
 fn place(spot: &Spot) -> String {
     url(spot.page, spot.anchor)
 }

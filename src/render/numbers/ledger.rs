@@ -20,7 +20,7 @@ pub struct Ledger<'a> {
 }
 
 impl Ledger<'_> {
-    /// An empty text stays empty, so that a template can ask for it.
+    /// Marks a text as notation. An empty text stays empty, so that a template can test for it.
     pub fn label(&self, notation: Notation, text: &str) -> Variable {
         if text.is_empty() {
             return Variable::text("");
@@ -44,7 +44,7 @@ impl Ledger<'_> {
         self.number(Fact::number(name, "Números del sitio".into(), whole(count), origin).into())
     }
 
-    /// `counts` and `statements`. The names of their facts start with `prefix`.
+    /// Makes the variables `counts` and `statements`. The names of their facts start with `prefix`.
     pub fn tally(&self, prefix: &str, counts: Counts) -> Names {
         let numbers =
             counts.by_name().map(|(name, count)| (name, self.count(&format!("{prefix}{name}"), count)));
@@ -55,13 +55,13 @@ impl Ledger<'_> {
         Names::from([("counts", Variable::group(numbers)), ("statements", Variable::group(statements))])
     }
 
-    /// It is named by its page's title.
+    /// Makes a link to a place in a page, named by the page's title.
     pub fn link(&self, page: &str, id: &str) -> Variable {
         let name = self.titles.get(page).map_or(page, String::as_str);
         Variable::group([("url", Variable::text(&url(page, id))), ("name", self.label(Notation::Name, name))])
     }
 
-    /// As a label, so that it is not judged again.
+    /// Shows a statement as notation, so that it is not judged again.
     pub fn statement(&self, stated: &Stated) -> Variable {
         match &stated.shown {
             Shown::Text => self.label(Notation::Name, &stated.text),

@@ -23,7 +23,8 @@ use crate::source::settings::Numbers;
 use crate::template::{Names, Variable};
 use crate::text::address;
 
-/// `numbers_page` is the way there from the page at `address`.
+/// The markup from which `numbers.js` reads the origins of an article's facts.
+/// `numbers_page` is the path to the page of numbers from the page at `address`.
 pub fn for_script<'a>(
     facts: impl Iterator<Item = &'a Arc<Fact>>,
     address: &str,
@@ -39,14 +40,14 @@ pub fn for_script<'a>(
         described.insert(fact.name.clone(), json!([fact.meaning, index]));
     }
     let data = json_script(&json!({ "facts": described, "methods": methods, "rows": row_prefix(address) }));
-    // A link, so that a copy for reading offline goes without it.
+    // The path goes in a `data-online` link, so that offline copies leave it out.
     format!(
         r#"{data}<a href="{}" hidden="" data-online=""></a>"#,
         html_escape::encode_double_quoted_attribute(numbers_page)
     )
 }
 
-/// `titles` are those of the pages, by address.
+/// Makes the page of numbers. `titles` holds each page's title, by address.
 pub fn page(
     provenance: &Provenance,
     titles: &BTreeMap<&str, String>,

@@ -1,4 +1,4 @@
-//! What every view says alike of where a number comes from and where it is.
+//! The origins and addresses of numbers, as every view of them gives them.
 
 use crate::check::provenance::Provenance;
 use crate::facts::{Fact, Origin};
@@ -33,12 +33,13 @@ pub fn url(page: &str, id: &str) -> String {
     if id.is_empty() { page } else { format!("{page}#{}", address::url(id)) }
 }
 
-/// What the ids of a page's rows start with on the page of numbers. It holds no character that a link would change.
+/// What the ids of a page's rows start with on the page of numbers.
+/// It holds no character that a link would change.
 pub fn row_prefix(page: &str) -> String {
     format!("{}-", address::url(address::stem(page)).replace('%', "_").replace('/', "__"))
 }
 
-/// The files that nobody answers for.
+/// The files whose numbers are not checked: those listed in `unread`, and pictures with unreadable text.
 pub fn unread<'a>(provenance: &'a Provenance, settings: &'a Numbers) -> Vec<&'a str> {
     let pictures = provenance.unread_pictures.iter().filter(|picture| !settings.unread.contains(picture));
     settings.unread.iter().chain(pictures).map(String::as_str).collect()

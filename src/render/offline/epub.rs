@@ -104,7 +104,7 @@ impl Book {
         attributes.retain(|(name, _)| {
             !["tabindex", "download", "srcset", "loading"].contains(&name.as_str()) && !name.starts_with("on")
         });
-        // EPUB 3 follows SVG 1.1, where this is no attribute, but any CSS is allowed.
+        // EPUB 3 follows SVG 1.1, which has no `paint-order` attribute but allows it as CSS.
         if let Some(index) = attributes.iter().position(|attribute| attribute.0 == "paint-order") {
             let rule = format!("paint-order:{};", attributes.remove(index).1);
             match value_of(attributes, "style") {
@@ -112,7 +112,8 @@ impl Book {
                 None => attributes.push(("style".into(), rule)),
             }
         }
-        // EPUB 3 follows MathML 3, which has these on fewer elements than browsers do.
+        // EPUB 3 follows MathML 3, which allows `scriptlevel` and `displaystyle` on fewer elements than
+        // browsers do.
         let is_style = |attribute: &mut (String, String)| {
             attribute.0 == "scriptlevel" || (attribute.0 == "displaystyle" && name != "mtable")
         };

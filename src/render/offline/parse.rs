@@ -6,11 +6,12 @@ use scraper::Html;
 use super::serialize::MAX_DEPTH;
 use crate::text::html::{self, Token};
 
-/// Their end tags may be left out, so counting them would tell nothing.
+/// The elements whose end tags may be left out, so that counting tags does not give their depth.
 const SELF_ENDING: [&str; 13] =
     ["p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "option", "rt", "rp"];
 
-/// The parser's time grows with the square of the depth, so tags too deep to be written again never reach it.
+/// Parses a page without the tags nested past `MAX_DEPTH`.
+/// They would not be written again, and the parser's time grows with the square of the depth.
 pub fn parse(page: &str) -> Html {
     let mut depths: FxHashMap<String, usize> = FxHashMap::default();
     let (mut kept, mut done) = (String::with_capacity(page.len()), 0);

@@ -12,11 +12,11 @@ pub type Attributes = Vec<(String, String)>;
 
 pub enum Change {
     Keep,
-    /// Keeps what it holds.
+    /// Drops the element's tags and keeps its children.
     Unwrap,
-    /// Puts this markup around it.
+    /// Puts this markup around the element.
     Enclose(String, &'static str),
-    /// With this markup, which may be empty.
+    /// Replaces the element with this markup, which may be empty.
     Replace(String),
 }
 
@@ -72,7 +72,7 @@ impl Serializer<'_> {
                 !name.starts_with("xmlns")
                     && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
             });
-            // HTML inside a formula, as well as a formula or a picture inside HTML.
+            // Declare the namespace of a formula or a picture inside HTML, and of HTML inside a formula.
             let (space, parent) = (&element.value().name.ns, element.parent().and_then(ElementRef::wrap));
             if matches!(name, "svg" | "math") || parent.is_some_and(|parent| parent.value().name.ns != *space)
             {
