@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         is_preview: false,
     };
     let solvers = Solvers::new(subjects::ALL);
-    // It lasts to the end, so that freeing it takes no core from the writing.
+    // The workbench lives until the end, so that freeing it does not compete with writing the site.
     let mut workbench = Workbench::new(&arguments.folders.root, &options, &solvers);
     let Report { site, faults } = build(&arguments.folders, &options, &mut workbench);
     let (pages, counts) = site.map_or_else(Default::default, |site| (site.pages, site.counts));

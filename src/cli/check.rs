@@ -26,13 +26,14 @@ pub struct Arguments {
 
 #[derive(Default)]
 struct Proofs {
-    /// How many times each held, by title.
+    /// How many times each second proof held, by its title.
     held: BTreeMap<&'static str, usize>,
-    /// The names of the facts that they compared.
+    /// The names of the facts that the proofs confirmed.
     confirmed: BTreeSet<String>,
 }
 
-/// `derived` are the calculations that read nothing but facts with a second proof.
+/// Runs the second proofs of every solved question. `derived` names the calculations that read only facts
+/// with a second proof; they count as confirmed if every proof holds.
 fn second_proofs(library: &Library, derived: Vec<String>, faults: &mut Faults) -> Proofs {
     let mut due = Vec::new();
     for question in library.answered() {
@@ -96,7 +97,8 @@ fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), F
         base_url: site.publication.base_url.as_deref(),
         numbers_page: &site.publication.numbers_page,
     };
-    // Only the sources tell a statement from its copy in a list of contents, and the files are held to them.
+    // Statements are counted from the fresh build, since only the sources tell a statement from its copy in a
+    // table of contents. The files on disk are compared with that build.
     let counts = Counts { statements: site.counts.statements, ..folder.check(faults) };
     let mut printed = site.rule.registry.inserts.facts();
     printed.retain(|fact| matches!(*fact.origin, Origin::Calc { is_confirmed: true, .. }));

@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         .collect::<Result<Vec<Node>, _>>()?;
     let is_builtin = library.subjects().any(|subject| prefix.split('.').next() == Some(subject));
     if is_builtin && nodes.is_empty() {
-        // An argument that is not among the examples.
+        // The prefix may name an argument that is not among the topic's examples.
         nodes.push(library.lookup(&prefix.split('.').take(3).collect::<Vec<_>>())?);
     }
     let here = PathBuf::from(".");

@@ -8,7 +8,7 @@ use super::Outcome;
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::source::theme::files_in;
 
-/// A leading `_` stands for a dot, which packaging would leave out.
+/// The files of a new site. A leading `_` stands for a dot, since packaging leaves out hidden files.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/starter");
 
 #[derive(clap::Args)]

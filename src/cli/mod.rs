@@ -120,7 +120,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// It is drawn only on a terminal.
+/// Makes a progress bar, which is drawn only on a terminal.
 fn progress(length: usize, message: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
     ProgressBar::new(length as u64).with_style(style).with_message(message)

@@ -1,4 +1,5 @@
-//! Answers the browser from the last build that could be shown, which is in memory: no request reaches the disk.
+//! Answers the browser from the last build that could be shown, which is in memory: no request reaches the
+//! disk.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -44,6 +45,7 @@ impl State {
         self.site.as_ref()?.get(address)
     }
 
+    /// Answers a request for a file.
     /// Like most hosts, it takes `/a/b` for the folder `a/b/` or the page `a/b.html`.
     fn answer(&self, uri: &Uri) -> Response {
         let wanted = address::resolve("", uri.path()).unwrap_or_default().0;
@@ -104,7 +106,8 @@ fn events(mut states: watch::Receiver<State>) -> Response {
     response(StatusCode::OK, "text/event-stream", Either::Right(stream))
 }
 
-/// A page elsewhere could otherwise read the drafts, by pointing a name of its own at this computer.
+/// Checks the `Host` header.
+/// Another site could otherwise read the drafts, by pointing a name of its own at this computer.
 fn is_for_localhost(request: &Request<Incoming>) -> bool {
     let Some(host) = request.headers().get(HOST) else { return true };
     matches!(host.to_str().unwrap_or_default().split(':').next(), Some("localhost" | "127.0.0.1"))
@@ -131,7 +134,7 @@ async fn answer(request: Request<Incoming>, states: watch::Receiver<State>) -> R
 pub struct Preview(watch::Sender<State>);
 
 impl Preview {
-    /// With no site, the last one stays.
+    /// Publishes the result of a build. If `site` is `None`, the previous site is still served.
     pub fn show(&self, site: Option<Output>, faults: Option<String>) {
         self.0.send_modify(|state| {
             state.faults = faults;
@@ -142,7 +145,7 @@ impl Preview {
         });
     }
 
-    /// Answers from now on, on a thread of its own.
+    /// Starts answering requests, on a thread of its own.
     pub fn serve(&self, listener: std::net::TcpListener) -> std::io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_io()

@@ -42,14 +42,15 @@ fn unwatchable(error: notify::Error) -> Fault {
     Fault::in_file(Code::System, "", format!("cannot watch the site's files: {error}"))
 }
 
-/// The preview goes on even if nobody reads what it says.
+/// Runs a build, previews it and reports on it.
+/// Write errors are ignored, so that the preview goes on even if nobody reads its output.
 fn show(build: impl FnOnce() -> Report, preview: &Preview, out: &mut dyn Write) {
     let start = Instant::now();
     let Report { site, faults } = build();
     let (took, told) = (start.elapsed().as_millis(), report::text(&faults));
     let _ = write!(io::stderr(), "{told}");
     let pages = site.as_ref().map(|site| site.pages).filter(|_| !report::has_faults(&faults));
-    // A page that only lacks origins is whole, and shows where.
+    // A site whose only faults are numbers with no origin is complete, so it is still shown.
     let is_whole = faults.iter().all(|fault| fault.is_warning() || fault.code == Code::NoOrigin);
     preview
         .show(site.filter(|_| is_whole).map(|site| site.output), report::has_faults(&faults).then_some(told));

@@ -11,9 +11,9 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::source::{FOLDERS, is_litter};
 use crate::text::address;
 
-/// An editor's save is several events in a row.
+/// How long to wait for another event, since an editor's save is several in a row.
 const SETTLE: Duration = Duration::from_millis(10);
-/// A solver may write a file of a new name on each run.
+/// The most builds in a row that a solver's files can set off. It may write a new name on each run.
 const MAX_FOLLOW_UPS: usize = 3;
 /// Folders beside the sources that hold no solver's code and may be huge.
 const UNWATCHED: [&str; 5] = ["dist", "target", "node_modules", "__pycache__", "venv"];
@@ -24,9 +24,9 @@ pub struct Watch {
     events: mpsc::Receiver<notify::Result<Event>>,
     /// Files that a solver names, which are watched wherever they are.
     named: BTreeSet<PathBuf>,
-    /// What has changed while no build was running.
+    /// The files that changed while no build was running.
     edited_by_hand: BTreeSet<PathBuf>,
-    /// What has changed during the builds since then, each of which set off the next.
+    /// The files that changed during the builds since the last edit by hand.
     during_builds: BTreeSet<PathBuf>,
     follow_ups: usize,
 }
@@ -40,7 +40,7 @@ fn is_watched(root: &Path, path: &Path) -> bool {
     })
 }
 
-/// A build's own reading is no change.
+/// Ignores the events of merely reading a file, which every build causes.
 fn is_change(event: &Event) -> bool {
     !matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write))
 }
@@ -71,11 +71,11 @@ impl Watch {
             && !self.named.contains(path)
     }
 
-    /// Watches some files too, such as a solver that is compiled into `target`.
+    /// Also watches the files that solvers name, such as a program that is compiled into `target`.
     pub fn follow(&mut self, files: BTreeSet<PathBuf>) {
         for folder in files.iter().filter_map(|file| file.parent()) {
             if !folder.starts_with(&self.root) || !is_watched(&self.root, folder) {
-                // One that is gone is the solver's to report.
+                // If the folder is gone, running the solver will report it.
                 let _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
             }
         }
@@ -95,7 +95,7 @@ impl Watch {
         })
     }
 
-    /// What has changed, once events stop coming. What came and went has not.
+    /// Returns the changed paths once events stop coming, without those created and deleted meanwhile.
     fn gather(&mut self, first: Option<notify::Result<Event>>) -> notify::Result<BTreeSet<PathBuf>> {
         let mut is_new: BTreeMap<PathBuf, bool> = BTreeMap::new();
         let later = std::iter::from_fn(|| self.events.recv_timeout(SETTLE).ok());
@@ -116,7 +116,7 @@ impl Watch {
         Ok(changed)
     }
 
-    /// The files that call for another build. Call it as soon as the last one has ended.
+    /// Waits for changes that call for another build. Call it as soon as the last build has ended.
     pub fn next(&mut self) -> notify::Result<BTreeSet<PathBuf>> {
         let mut changed = self.gather(None)?;
         // A solver that writes a file on each run must not set itself off for ever.

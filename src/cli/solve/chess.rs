@@ -143,7 +143,8 @@ pub fn census(json: bool, out: &mut dyn Write) -> Outcome {
     let entries = census::run(&|| bar.inc(1));
     bar.finish_and_clear();
     if json {
-        // By hand, since Betza letters need no escapes and building 19,682 objects would show in the time.
+        // The JSON is formatted directly: Betza letters need no escapes, and building 19,682 objects would be
+        // noticeably slower.
         for Entry { description, legal, wins, longest_mate, mates, .. } in entries {
             let (betza, longest) = (description.betza(), json!(longest_mate));
             writeln!(
