@@ -10,7 +10,7 @@ Widgets.each("atlas", (root, /** @type {{pieces: AtlasPiece[], shown: number}} *
   const traditions = rows.map((row) => row.querySelector(".row-heading")?.textContent ?? "Otras");
   let square = Board.D4;
   let showsHeat = false;
-  /** Counted from 1; none is 0. */
+  /** The tradition that the filter shows, counted from 1; 0 shows them all. */
   let tradition = 0;
 
   const hurdles = () => [...pieces[shown].hurdles].map(Board.squareOf);

@@ -1,4 +1,5 @@
-// Redraws a large chess board with the marks and pieces that the build left in it. Squares count from a1, rank by rank.
+// Redraws a large chess board with the marks and pieces that the build left in it.
+// Squares count from a1, rank by rank.
 /* exported Board */
 
 class Board {
@@ -28,7 +29,8 @@ class Board {
   }
 
   /**
-   * The build writes a mark as a square and a letter. Of each five letters, the first two are moves and the last a trail.
+   * Decodes marks, which the build writes as a square and a letter.
+   * Each family has five letters, of which the first two are moves and the last is a trail.
    * @param {string} encoded
    */
   static marks(encoded) {
@@ -40,7 +42,7 @@ class Board {
 
   /**
    * @param {number} square
-   * @param {number} family Straight, diagonal or oblique.
+   * @param {number} family 0 is straight, 1 is diagonal and 2 is oblique.
    * @param {boolean} isTrail
    */
   static encode(square, family, isTrail) {

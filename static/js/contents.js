@@ -6,7 +6,8 @@ Widgets.each("contents", (root) => {
   const details = Widgets.one(root, "details");
   const fold = () => details.toggleAttribute("open", isBeside.matches);
 
-  // The browser restores a height on the page, which is the reader's place only if the list is as long as it was.
+  // Reopens the list after Back or a reload, since the scroll position that the browser restores is right
+  // only if the list is as long as it was.
   function restore() {
     const key = `trebejo-contents:${location.pathname}`;
     const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -14,7 +15,7 @@ Widgets.each("contents", (root) => {
       if (visit?.type !== "navigate" && sessionStorage.getItem(key) === "true") details.setAttribute("open", "");
       addEventListener("pagehide", () => sessionStorage.setItem(key, String(!isBeside.matches && details.hasAttribute("open"))));
     } catch {
-      // Where storage is forbidden, it starts folded.
+      // Where storage is forbidden, the list starts folded.
     }
   }
 

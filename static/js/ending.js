@@ -8,7 +8,7 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
   const board = new Board(Widgets.one(live, "svg"));
   const status = Widgets.status("status");
   let piece = pieces[0];
-  /** @type {Men[]} White is to move in the even ones. */
+  /** @type {Men[]} The game's positions. White is to move in the even ones. */
   let game = piece.line;
   let shown = 0;
   let isDefending = false;
@@ -19,7 +19,11 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
   /** @type {(square: number) => number[]} */
   const around = (square) => [...Array(64).keys()].filter((other) => other !== square && touches(square, other));
 
-  /** @type {(men: Men) => number[]} Only the white king blocks: the black one cannot hide behind itself. */
+  /**
+   * The squares that the piece attacks.
+   * Only the white king blocks it, since the black one cannot hide behind itself.
+   * @type {(men: Men) => number[]}
+   */
   function attacks([king, from]) {
     return piece.rays.flatMap(([dx, dy, range]) => {
       const squares = [];
@@ -33,7 +37,11 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
   /** @type {(men: Men) => number[]} */
   const escapes = (men) => around(men[2]).filter((to) => !touches(to, men[0]) && !attacks(men).includes(to));
 
-  /** @type {(men: Men) => number} With White to move. The table holds one eighth of the board, so the position is folded into it. */
+  /**
+   * The moves to mate, with White to move.
+   * The table holds one eighth of the board, so the position is folded into it.
+   * @type {(men: Men) => number}
+   */
   function mateIn(men) {
     const { homes, moves } = loaded[piece.betza];
     const images = [0, 7, 56, 63].flatMap((mirror) => [men.map((at) => at ^ mirror), men.map((at) => (((at ^ mirror) % 8) << 3) | ((at ^ mirror) >> 3))]);
@@ -41,7 +49,7 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     return moves.charCodeAt((homes.indexOf(king) * 64 + white) * 64 + black) - "0".charCodeAt(0) || Infinity;
   }
 
-  /** @type {(men: Men) => number} With Black to move: the moves that White still needs. */
+  /** @type {(men: Men) => number} The moves that White still needs, with Black to move. */
   function resistance(men) {
     const replies = escapes(men).map((to) => mateIn([men[0], men[1], to]));
     return replies.length ? Math.max(...replies) : attacks(men).includes(men[2]) ? 0 : Infinity;

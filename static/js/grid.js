@@ -1,4 +1,5 @@
-// Choosing a cell of the grid of vectors shows its orbit and the pieces that use it, and a piece can be laid over it.
+// Choosing a cell of the grid of vectors shows its orbit and the pieces that use it, and a piece can be laid
+// over it.
 /** @typedef {{at: number[], family: string, orbit: number, pieces: number[]}} GridCell */
 Widgets.each("grid", (root, /** @type {{reach: number, cells: GridCell[], names: string[]}} */ { reach, cells, names }) => {
   const picture = Widgets.one(root, "svg");
@@ -35,7 +36,7 @@ Widgets.each("grid", (root, /** @type {{reach: number, cells: GridCell[], names:
     );
   }
 
-  /** @param {number} piece None, if it is negative. */
+  /** @param {number} piece The index of the piece to lay over the grid, or -1 for none. */
   function lay(piece) {
     const unused = piece < 0 ? [] : cells.filter(({ pieces }) => !pieces.includes(piece));
     const veil = (/** @type {GridCell} */ { at }) => ({ x: left + (at[0] + reach) * cell, y: (reach - at[1]) * cell, width: cell, height: cell, class: "f-card", opacity: 0.85 });

@@ -32,7 +32,10 @@ Widgets.each("hanoi", (root, /** @type {{discs: number, fewest: number[], pegs: 
     return `translate(${data.pegs[peg]}px, ${data.floor - data.thickness * (below + 0.5)}px)`;
   }
 
-  /** The first move of the shortest way from here, and its length: each disc out of place sends the smaller ones to the third peg. */
+  /**
+   * The first move of the shortest way from here, and its length: each disc out of place sends the smaller
+   * ones to the third peg.
+   */
   function plan() {
     let [target, length, first] = [GOAL, 0, { disc: -1, from: 0, to: 0 }];
     for (let disc = position().length - 1; disc >= 0; disc--) {
@@ -66,7 +69,8 @@ Widgets.each("hanoi", (root, /** @type {{discs: number, fewest: number[], pegs: 
   }
 
   /**
-   * Whatever happens puts down a lifted disc and stops the machine, unless it says otherwise.
+   * Changes the state and redraws.
+   * Unless `changes` says otherwise, it puts down a lifted disc and stops the automatic solution.
    * @param {Partial<typeof state>} changes
    */
   function update(changes) {

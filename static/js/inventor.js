@@ -1,17 +1,18 @@
 // The reader makes a piece out of the short orbits, and is told what the census found for it.
 /**
  * @typedef {object} Census
- * @property {[string, number, number][]} orbits Each with its letter and its vector.
- * @property {string} results Two characters a piece: its longest mate, past `sometimes` if it does not always win, and its mean mobility.
+ * @property {[string, number, number][]} orbits Each orbit's letter and vector.
+ * @property {string} results Two characters for each piece: its longest mate, plus `sometimes` if it does not
+ *   always win, and its mean mobility.
  * @property {number} sometimes
- * @property {number[]} chart Where the origin is, and how long each axis's unit.
+ * @property {number[]} chart The chart's origin, and the length of each axis's unit.
  * @property {string} betza The piece that the page shows.
  */
 Widgets.each("inventor", (root, /** @type {Census} */ census) => {
   const [ADDRESS, WAYS] = ["#pieza=", ["ya no usa", "salta a las casillas de", "se desliza por"]];
   const [picture, chart] = /** @type {NodeListOf<SVGSVGElement>} */ (root.querySelectorAll(".panel > svg"));
   const [board, pin, status] = [new Board(picture), Widgets.one(chart, ".pin"), Widgets.status("status")];
-  // Following another link of the page changes its address, so the piece has one of its own too.
+  // Following another link of the page changes the address, so the piece also gets a link of its own.
   const link = Widgets.html("a", {}, "Enlace a tu pieza");
   /** The piece: a digit in base three for each orbit, which is absent, leaps or slides. */
   let code = 0;

@@ -1,12 +1,12 @@
 // The page of numbers: a filter over its rows, and the row that a link leads to, unfolded.
 Widgets.each("ledger", (root) => {
-  /** More matches than this stay folded. */
+  /** When more rows than this match, their sections stay folded. */
   const MAX_UNFOLDED = 60;
   const rows = [...root.querySelectorAll("li")];
   if (!rows.length) return;
 
   /**
-   * Without accents or case, and with a number's groups run together.
+   * Strips accents and case from a text, and runs a number's groups of digits together.
    * @param {string} text
    */
   const plain = (text) => text.normalize("NFD").replace(/\p{M}|(?<=\d)[\s.,](?=\d)/gu, "").toLowerCase();

@@ -28,7 +28,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   const middleOf = (/** @type {number} */ row) => 6 + ROW * (row + 0.5);
   const spelt = (/** @type {NimMove} */ { row, take }) => `${take} de la fila ${row + 1}`;
 
-  /** Bouton's rule. With no winning move, it takes one match from the longest row and hopes. */
+  /** Picks a move by Bouton's rule. With no winning move, it takes one match from the longest row. */
   function bestMove() {
     const [sum, large] = [heaps().reduce((sum, size) => sum ^ size, 0), heaps().filter((size) => size > 1).length];
     const moves = heaps().map((size, row) => ({ row, take: size - (sum ^ size ^ Number(state.misere && large === Number(size > 1))) }));
@@ -50,7 +50,10 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     });
   }
 
-  /** @type {(size: number, row: number) => Element[]} The last move's matches leave their outlines. */
+  /**
+   * Draws a row, with outlines for the matches that the last move took.
+   * @type {(size: number, row: number) => Element[]}
+   */
   function drawRow(size, row) {
     const [y, before] = [middleOf(row), (state.game.at(-2) ?? heaps())[row]];
     const going = state.chosen?.row === row ? state.chosen.take : 0;
@@ -83,7 +86,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     const { row, take } = offered();
     rowMenu.menu.replaceChildren(...heaps().flatMap((size, index) => (size ? [new Option(`${index + 1}`, undefined, false, index === row)] : [])));
     amountMenu.menu.replaceChildren(...Array.from({ length: heaps()[row] ?? 0 }, (_, index) => new Option(`${index + 1}`, undefined, false, index + 1 === take)));
-    // Matches as close as these are hard to tap.
+    // The menus stay in sight when the matches are too close together to tap.
     menus.classList.toggle("keys", step() >= 18);
     ruleMenu.menu.selectedIndex = Number(state.misere);
     starterMenu.menu.selectedIndex = Number(state.machineStarts);
@@ -151,7 +154,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   const preview = (chosen) => isChosen(chosen) || update({ chosen });
   picture.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && preview(pointedAt(event)));
   picture.addEventListener("pointerleave", (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && preview(null));
-  // A mouse has shown the move by pointing. A finger shows it with one tap, and plays it with the next.
+  // A mouse previews the move by hovering. A finger previews it with one tap, and plays it with the next.
   picture.addEventListener("click", (/** @type {MouseEvent} */ event) => {
     const move = pointedAt(event);
     if (move && isChosen(move)) play(move);

@@ -2,8 +2,9 @@
 
 /**
  * @typedef {object} Origins
- * @property {Record<string, [string, number]>} facts Each with its meaning and its method.
- * @property {[string, string | null, string | null][]} methods The method or the source, its second proof, and its address.
+ * @property {Record<string, [string, number]>} facts Each fact's meaning, and its index in `methods`.
+ * @property {[string, string | null, string | null][]} methods The method or the source, its second proof,
+ *   and its address.
  * @property {string} rows What the id of a row on the page of numbers starts with.
  */
 
@@ -33,7 +34,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   }
 
   /**
-   * The answer, and what is folded under it.
+   * Says where a number comes from, with the details that are folded under that answer.
    * @param {HTMLElement} element
    * @returns {{answer: (Node | string)[], detail?: string, code?: string}}
    */
@@ -56,14 +57,14 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   }
 
   /**
-   * Its row on the page of numbers, which a copy for reading offline does not have beside it.
+   * Makes the link to a number's row on the page of numbers. An offline copy has no such page.
    * @param {HTMLElement} element
    */
   function rowLink(element) {
     const row = element.dataset.row ?? element.id;
     if (!row.startsWith("n-") || !numbersPage) return [];
     const link = Widgets.html("a", { href: `${numbersPage}#${data.rows}${row}` }, "Ver su fila");
-    // So that Back finds the view as it was, even when the page is loaded anew.
+    // Remember the number, so that Back restores the view even when the page is loaded anew.
     link.addEventListener("click", () => history.replaceState({ ...history.state, inspected: marked().indexOf(element) }, ""));
     return [link];
   }
@@ -100,7 +101,8 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   }
 
   /**
-   * From the number in hand while it is on screen, and otherwise from what the reader is looking at.
+   * Inspects the next or previous number, counting from the inspected one if it is on screen, and otherwise
+   * from the top of the screen.
    * @param {number} direction
    */
   function step(direction) {
@@ -160,7 +162,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     history.replaceState({ ...history.state, inspected: undefined }, "");
   }
 
-  // A number that a link leads to is brought to the middle. If its figure has redrawn it, the figure is.
+  // Scrolls to the number that a link leads to, or to its figure if a widget has redrawn the number.
   function arrive() {
     if (!location.hash.startsWith("#n-")) return;
     const number = document.getElementById(location.hash.slice(1));

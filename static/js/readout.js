@@ -6,7 +6,7 @@ Widgets.each("readout", (root, /** @type {[number, number, string][]} */ reading
   const tip = Widgets.html("p", { class: "readout", role: "status" });
   let shown = -1;
 
-  /** @param {number} index None, if it is negative. */
+  /** @param {number} index The reading to show, or -1 for none. */
   function show(index) {
     shown = index;
     const [x, y, words] = readings[index] ?? [0, 0, ""];
@@ -23,7 +23,7 @@ Widgets.each("readout", (root, /** @type {[number, number, string][]} */ reading
   /** @param {PointerEvent} event */
   function point(event) {
     const { x, y } = Widgets.point(picture, event);
-    // Across counts for more, so that a bar is read from anywhere along it.
+    // Horizontal distance weighs more, so that a bar is read from anywhere along its height.
     const distances = readings.map((reading) => Math.hypot(4 * (reading[0] - x), reading[1] - y));
     show(distances.indexOf(Math.min(...distances)));
   }

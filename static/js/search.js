@@ -1,4 +1,5 @@
-// Searches the site. Its index comes as scripts, since a page on a disk cannot fetch, and only the parts that a query needs.
+// Searches the site.
+// Its index comes as scripts, since a page on a disk cannot fetch, and only the parts that a query needs.
 Widgets.each("search", (root) => {
   const [SHOWN, REACH] = [10, 90];
   const index = (/** @type {{searchIndex?: Record<string, any>}} */ (/** @type {unknown} */ (window)).searchIndex ??= {});
@@ -21,7 +22,8 @@ Widgets.each("search", (root) => {
   }
 
   /**
-   * The sections that hold a term, each with a score that is higher where it counts for more and the rarer it is.
+   * The sections that hold a term, each with a score that is higher where it counts for more and the rarer it
+   * is.
    * @param {string} wanted
    * @param {number} shards
    */
@@ -42,9 +44,10 @@ Widgets.each("search", (root) => {
   }
 
   /**
-   * In the pages that hold every term: the sections that hold them all or, failing those, the one that holds the most.
+   * Ranks the sections of the pages that hold every term.
+   * A page gives the sections that hold all the terms or, failing those, the one that holds the most.
    * @param {Map<number, number>[]} found
-   * @param {number} sections How many a page may have.
+   * @param {number} sections The most sections that a page may have.
    */
   function ranked(found, sections) {
     const pageOf = (/** @type {number} */ place) => Math.floor(place / sections);
@@ -81,7 +84,7 @@ Widgets.each("search", (root) => {
       const [terms, plan] = [Terms.all(query), query ? await load("plan") : {}];
       const results = ranked(await Promise.all(terms.map((term) => placesOf(term, plan.shards))), plan.sections);
       const items = await Promise.all(results.slice(0, most).map(({ place }) => describe(place, plan, query)));
-      // The reader may have typed on.
+      // Drop these results if the reader has changed the query meanwhile.
       if (query !== field.value.trim()) return;
       list.replaceChildren(...items);
       more.hidden = results.length <= most;
@@ -94,7 +97,7 @@ Widgets.each("search", (root) => {
   let timer = 0;
   field.addEventListener("input", () => {
     clearTimeout(timer);
-    // Each letter of a word would otherwise fetch its own results.
+    // Wait for a pause in typing, or each letter of a word would fetch its own results.
     timer = setTimeout(() => search(SHOWN), 25);
   });
   root.replaceChildren(Widgets.html("label", { class: "filter" }, "Buscar", field), status, list, more);

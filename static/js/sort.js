@@ -12,7 +12,7 @@ Widgets.each("sort", (root) => {
     const button = Widgets.button("", sort, { class: "sorter" });
     button.append(...header.childNodes);
     header.append(button);
-    // The first column stays in place, and would cover it.
+    // Scroll the focused button into view, since the fixed first column could cover it.
     button.addEventListener("focus", () => column > 0 && button.scrollIntoView({ block: "nearest", inline: "nearest" }));
 
     function sort() {

@@ -8,7 +8,7 @@ Widgets.each("symmetries", (root, /** @type {{vectors: number[][], symmetries: {
 
   /** @type {(matrix: number[], vector: number[]) => number[]} */
   const apply = ([a, b, c, d], [x, y]) => [a * x + b * y + 0, c * x + d * y + 0];
-  /** @type {(matrix: number[]) => string} On the screen, y goes down. */
+  /** @type {(matrix: number[]) => string} Writes a matrix for CSS, where y goes down. */
   const css = ([a, b, c, d]) => `matrix(${a}, ${-c}, ${-b}, ${d}, 0, 0)`;
 
   /**

@@ -1,4 +1,5 @@
-// The frame of every page, above all the switch between light and dark. It runs in the head, so that a saved choice applies before the first paint.
+// The frame of every page, above all the switch between light and dark.
+// It runs in the head, so that a saved choice applies before the first paint.
 (() => {
   const page = document.documentElement;
   const isDark = () => (page.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
@@ -22,7 +23,8 @@
     button.setAttribute("aria-label", isDark() ? "Cambiar al tema claro" : "Cambiar al tema oscuro");
   }
 
-  // From a disk, a browser opens the copy for reading offline instead of saving it, and that copy links to nothing.
+  // Adds a way back to the site. Under `file://` a browser opens the offline copy instead of saving it, and
+  // that copy has no links to the site.
   function keepWayHome() {
     const FROM_SITE = "#desde-el-sitio";
     const link = /** @type {HTMLAnchorElement | null} */ (document.querySelector(".tools a[download]"));

@@ -30,7 +30,7 @@ const Widgets = {
   },
 
   /**
-   * Paper gets the drawing as the build made it, whatever the state of play.
+   * Makes printing use the drawing as the build made it, whatever the state of play.
    * @param {HTMLElement} root
    */
   keepForPrint(root) {
@@ -42,7 +42,8 @@ const Widgets = {
   },
 
   /**
-   * Gives a way to put other words in a figure's caption while the author's do not hold. No words bring those back.
+   * Returns a function that replaces a figure's caption while the author's does not apply.
+   * An empty text restores the author's.
    * @param {HTMLElement} root
    * @returns {(words: string) => void}
    */
@@ -170,7 +171,7 @@ const Widgets = {
 
   /**
    * A line that screen readers announce when it changes.
-   * @param {"status" | "spoken"} look Seen too, or only heard.
+   * @param {"status" | "spoken"} look A "status" line is visible too; a "spoken" one is only heard.
    * @param {string} [words]
    */
   status(look, words = "") {
