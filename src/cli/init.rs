@@ -53,7 +53,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     }
     Ok(writeln!(
         out,
-        "Started a site in {}. From that folder, preview it with `trebejo serve` or write it with `trebejo build`.",
+        "Started a site in {}. From that folder, preview it with `trebejo serve` \
+         or write it with `trebejo build`.",
         arguments.folder.display()
     )?)
 }

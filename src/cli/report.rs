@@ -29,7 +29,11 @@ pub fn text(all: &[Fault]) -> String {
 
 pub fn json(fault: &Fault) -> Value {
     let mut object = json!({
-        "code": fault.code, "file": fault.file, "line": fault.line(), "column": fault.column(), "message": fault.message,
+        "code": fault.code,
+        "file": fault.file,
+        "line": fault.line(),
+        "column": fault.column(),
+        "message": fault.message,
     });
     if let Some(hint) = &fault.hint {
         object["hint"] = json!(hint);

@@ -11,7 +11,10 @@ pub struct Attributes {
     pub pairs: Vec<(String, String)>,
 }
 
-const ITEM: &str = r#"#(?<id>[^\s{}]+)|\.(?<class>\p{Alphabetic}[\w-]*)|(?<key>\p{Alphabetic}[\w-]*)=(?:"(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s{}"']+))|-"#;
+const ITEM: &str = concat!(
+    r#"#(?<id>[^\s{}]+)|\.(?<class>\p{Alphabetic}[\w-]*)|"#,
+    r#"(?<key>\p{Alphabetic}[\w-]*)=(?:"(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s{}"']+))|-"#,
+);
 
 impl Attributes {
     /// Parses the attributes that start a text, and returns them with their length.

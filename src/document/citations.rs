@@ -182,7 +182,10 @@ impl<'a> Reader<'a> {
             return;
         }
         // Drop the empty `#refs` div with which Pandoc marks the place of the list.
-        blocks.pop_if(|last| matches!(last, Block::Div(div) if div.blocks.is_empty() && div.id.as_deref() == Some("refs")));
+        blocks.pop_if(|last| match last {
+            Block::Div(div) => div.blocks.is_empty() && div.id.as_deref() == Some("refs"),
+            _ => false,
+        });
         if !matches!(blocks.last(), Some(Block::Heading(last)) if HEADINGS.contains(&last.id.as_str())) {
             let id = self.ids.unique(HEADINGS[0]);
             blocks.push(Block::Heading(Heading {

@@ -261,7 +261,8 @@ impl<'a> Reader<'a> {
     fn empty_link(&mut self, target: &str, range: &Range<usize>) -> Option<Inline> {
         let target = self.registry.inserts.for_machine(target);
         let Some((page, id)) = target.rsplit_once('#').filter(|_| !address::is_external(&target)) else {
-            let message = "this link has no text; only one to a figure, a table, a theorem, an equation or a heading gets one";
+            let message = "this link has no text; only one to a figure, a table, a theorem, \
+                           an equation or a heading gets one";
             self.refuse(Code::BrokenLink, range, message);
             return None;
         };

@@ -347,7 +347,10 @@ impl<'a> Lifter<'a> {
     fn text_command(&mut self, near: &str) {
         static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
             let styles = "text(?:bf|it|tt|sc|sf|rm)|emph|alert|red|blue|green|textcolor\\{[a-z]+\\}";
-            let spacing = r"(?:new|clear)page|pagebreak|noindent|centering|(?:small|med|big)skip|pause|(?:script|footnote|normal)size|small|tiny|[lL]arge";
+            let spacing = concat!(
+                r"(?:new|clear)page|pagebreak|noindent|centering|(?:small|med|big)skip|pause|",
+                r"(?:script|footnote|normal)size|small|tiny|[lL]arge"
+            );
             Regex::new(&format!(r"\A\\(?:(?:{styles})\{{|vspace\*?\{{[^{{}}]*\}}|(?:{spacing})\b)")).unwrap()
         });
         let Some(command) = COMMAND.find(near).map(|found| found.as_str()) else { return self.at += 1 };

@@ -156,11 +156,18 @@ impl<'a> Reader<'a> {
     fn warn_of_what_is_left_out(&mut self) {
         for Lifted { range, found } in self.lifted {
             match found {
-        _ if self.used_attributes.contains(&range.start) => {}
-        Found::Attributes(_) => self.warn(range, "attributes mean nothing here, and are left out; for braces in a text, write `\\{`"),
-        Found::TextCommand => self.warn(range, "this LaTeX command is left out, since it is in no formula; Markdown has *this* and **this**"),
-        _ => {}
-    }
+                _ if self.used_attributes.contains(&range.start) => {}
+                Found::Attributes(_) => self.warn(
+                    range,
+                    "attributes mean nothing here, and are left out; for braces in a text, write `\\{`",
+                ),
+                Found::TextCommand => {
+                    let message = "this LaTeX command is left out, since it is in no formula; \
+                                   Markdown has *this* and **this**";
+                    self.warn(range, message)
+                }
+                _ => {}
+            }
         }
     }
 }

@@ -189,7 +189,10 @@ impl Block {
 impl Float {
     /// Whether its picture is an `<svg>` that the author wrote into the page.
     pub fn has_inline_svg(&self) -> bool {
-        let is_svg = |line: &[Inline]| matches!(line.first(), Some(Inline::Html(html)) if html.text.trim_start().starts_with("<svg"));
+        let is_svg = |line: &[Inline]| match line.first() {
+            Some(Inline::Html(html)) => html.text.trim_start().starts_with("<svg"),
+            _ => false,
+        };
         self.drawings().next().is_none()
             && self
                 .content

@@ -147,7 +147,8 @@ impl Printed {
         let plain = || {
             let asked = self.rounding.map(|power| (self.unit() - power).max(0) as usize);
             let decimals = asked.or_else(|| exact::decimals_needed(&in_units));
-            let endless = "whose decimals never end; ask for `| round(decimals=2)`, `| percent(decimals=1)` or `| fraction`";
+            let endless = "whose decimals never end; ask for `| round(decimals=2)`, \
+                           `| percent(decimals=1)` or `| fraction`";
             decimals.map(|decimals| exact::fixed(&in_units, decimals)).ok_or_else(|| refuse(endless))
         };
         Ok(match self.form {

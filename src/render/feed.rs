@@ -56,7 +56,8 @@ impl Entry {
         }
         let content = offline::for_feed(&String::from_utf8_lossy(self.page.bytes()), &self.address, base_url);
         xml + &format!(
-            "<content type=\"xhtml\"><div xmlns=\"http://www.w3.org/1999/xhtml\">{content}</div></content>\n</entry>\n"
+            "<content type=\"xhtml\"><div xmlns=\"http://www.w3.org/1999/xhtml\">{content}</div></content>\n\
+             </entry>\n"
         )
     }
 }
@@ -66,8 +67,10 @@ impl Feed {
         self.entries.sort_by(|a, b| b.date.cmp(&a.date));
         let base_url = attribute(&self.base_url);
         let mut xml = format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<feed xmlns=\"http://www.w3.org/2005/Atom\" xml:lang=\"es\">\n\
-             <link href=\"{base_url}\"/>\n<link rel=\"self\" type=\"application/atom+xml\" href=\"{base_url}{FEED}\"/>\n"
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+             <feed xmlns=\"http://www.w3.org/2005/Atom\" xml:lang=\"es\">\n\
+             <link href=\"{base_url}\"/>\n\
+             <link rel=\"self\" type=\"application/atom+xml\" href=\"{base_url}{FEED}\"/>\n"
         );
         let updated = self.entries.first().map_or(NEVER, |newest| &newest.date.instant);
         for (name, text) in [

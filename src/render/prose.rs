@@ -245,7 +245,8 @@ impl Prose<'_> {
                 continue;
             };
             let open = format!(
-                r##"<div class="note" role="doc-footnote" id="nota-{number}"><a class="note-number" role="doc-backlink" href="#llamada-{number}">{}</a>"##,
+                "<div class=\"note\" role=\"doc-footnote\" id=\"nota-{number}\">\
+                 <a class=\"note-number\" role=\"doc-backlink\" href=\"#llamada-{number}\">{}</a>",
                 self.counter(*number)
             );
             self.enclose_blocks(&open, blocks, "</div>\n", out);

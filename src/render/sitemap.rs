@@ -9,7 +9,8 @@ const MAX_ADDRESSES: usize = 50_000;
 fn xml(root: &str, item: &str, addresses: &[&str], base_url: &str) -> String {
     let base_url = html_escape::encode_text(base_url);
     let mut xml = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<{root} xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <{root} xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n"
     );
     for address in addresses {
         xml += &format!("<{item}><loc>{base_url}{}</loc></{item}>\n", address::url(address));

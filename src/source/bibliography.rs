@@ -14,8 +14,9 @@ use crate::spanish::works::{Name, Work};
 use crate::text::address;
 
 /// The fields that are read. Others, such as an abstract, may hold any LaTeX and are never printed.
-const READ: &str = "author editor title subtitle year date journal journaltitle booktitle volume number issue pages \
-    publisher institution school organization howpublished doi url eprint archiveprefix eprinttype edition crossref";
+const READ: &str = "author editor title subtitle year date journal journaltitle booktitle \
+    volume number issue pages publisher institution school organization howpublished doi url eprint \
+    archiveprefix eprinttype edition crossref";
 
 pub type Works = BTreeMap<String, Work>;
 
@@ -155,7 +156,11 @@ fn without_circles(raw: &mut RawBibliography) {
         .map(|entry| entry.v.key.v)
         .collect();
     for entry in &mut raw.entries {
-        let is_plain = |pair: &biblatex::Pair| matches!(&pair.value.v[..], [only] if matches!(only.v, RawChunk::Normal(key) if !key.contains(['{', '\\']) && !with_parent.contains(&key.trim())));
+        let is_plain = |pair: &biblatex::Pair| {
+            let [only] = &pair.value.v[..] else { return false };
+            let RawChunk::Normal(key) = only.v else { return false };
+            !key.contains(['{', '\\']) && !with_parent.contains(&key.trim())
+        };
         entry.v.fields.retain(|pair| !is_crossref(pair) || is_plain(pair));
     }
 }

@@ -120,7 +120,8 @@ impl<'a, 'f> Fields<'a, 'f> {
                     let warning =
                         Fault::at(Code::Setting, place.clone(), format!("Trebejo does not use `{key}`"));
                     let hint = format!(
-                        "templates read it as `page.extra.{key}`; to keep it with no warning, put it under `extra`"
+                        "templates read it as `page.extra.{key}`; \
+                         to keep it with no warning, put it under `extra`"
                     );
                     self.faults.push(warning.hint(hint).into_warning());
                     foreign.push(entry.clone());

@@ -104,13 +104,19 @@ impl Reader<'_> {
                 _ if !is_numeric => Cell::Text(text),
                 [Some(first), Some(second)] if first == second => Cell::Number(first),
                 [Some(_), _] => {
-                    let advice = "may be a decimal or have a thousands sign, and no other cell tells which; save it without that sign";
+                    let advice = "may be a decimal or have a thousands sign, \
+                                  and no other cell tells which; save it without that sign";
                     self.refuse(row, &text, format!("column `{name}`: «{text}» {advice}"));
                     Cell::Empty
                 }
                 _ => {
                     let sign = if self.decimal == Some('.') { "point" } else { "comma" };
-                    self.refuse(row, &text, format!("column `{name}`: «{text}» is not a number with a decimal {sign}, as the others are; leave a missing value empty, or list a column of labels under `text` beside `file`"));
+                    let message = format!(
+                        "column `{name}`: «{text}» is not a number with a decimal {sign}, \
+                         as the others are; leave a missing value empty, \
+                         or list a column of labels under `text` beside `file`"
+                    );
+                    self.refuse(row, &text, message);
                     Cell::Empty
                 }
             });
@@ -172,7 +178,12 @@ pub fn parse(source: &Arc<Source>, of_text: &[&str]) -> Result<Vec<Column>, Faul
         let stray =
             reader.rows[row].1.iter().enumerate().skip(names.len()).find(|(_, cell)| !cell.is_empty());
         if let Some((index, cell)) = stray.map(|(index, cell)| (index, cell.to_owned())) {
-            reader.refuse(row, &cell, format!("column {}: «{cell}» is past the last name; with decimal commas, part the columns with `;`", index + 1));
+            let message = format!(
+                "column {}: «{cell}» is past the last name; \
+                 with decimal commas, part the columns with `;`",
+                index + 1
+            );
+            reader.refuse(row, &cell, message);
         }
     }
     let mut columns = Vec::new();

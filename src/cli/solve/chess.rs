@@ -17,7 +17,13 @@ pub struct Pieces {
     #[arg(required = true, value_name = "BETZA")]
     pieces: Vec<String>,
     /// The side of the board, from 3 to 10
-    #[arg(long, value_name = "N", default_value = "8", value_parser = Board::parse, allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "8",
+        value_parser = Board::parse,
+        allow_hyphen_values = true
+    )]
     board: Board,
     /// Print one JSON object a piece
     #[arg(long)]
@@ -38,7 +44,13 @@ pub struct Moves {
     #[arg(long, value_name = "SQUARES", value_delimiter = ',')]
     enemy: Vec<String>,
     /// The side of the board, from 3 to 10
-    #[arg(long, value_name = "N", default_value = "8", value_parser = Board::parse, allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "8",
+        value_parser = Board::parse,
+        allow_hyphen_values = true
+    )]
     board: Board,
     /// Print one JSON object
     #[arg(long)]
@@ -70,9 +82,19 @@ pub fn pieces(Pieces { pieces, board, json }: &Pieces, out: &mut dyn Write) -> O
         let (mates, stalemates) = (ending.map(|e| e.mates), ending.map(|e| e.stalemates));
         if *json {
             let object = json!({
-                "betza": name, "board": board.side(), "mobility_total": mobility.total(), "mobility_min": mobility.min(),
-                "mobility_max": mobility.max(), "diameter": mobility.diameter, "connected": mobility.connected, "legal": legal,
-                "wins": wins, "longest_mate": longest, "histogram": ending.map(|e| &e.histogram), "mates": mates, "stalemates": stalemates,
+                "betza": name,
+                "board": board.side(),
+                "mobility_total": mobility.total(),
+                "mobility_min": mobility.min(),
+                "mobility_max": mobility.max(),
+                "diameter": mobility.diameter,
+                "connected": mobility.connected,
+                "legal": legal,
+                "wins": wins,
+                "longest_mate": longest,
+                "histogram": ending.map(|e| &e.histogram),
+                "mates": mates,
+                "stalemates": stalemates,
             });
             lines += &format!("{object}\n");
             continue;
@@ -149,7 +171,8 @@ pub fn census(json: bool, out: &mut dyn Write) -> Outcome {
             let (betza, longest) = (description.betza(), json!(longest_mate));
             writeln!(
                 out,
-                r#"{{"betza":"{betza}","legal":{legal},"wins":{wins},"longest_mate":{longest},"mates":{mates}}}"#
+                "{{\"betza\":\"{betza}\",\"legal\":{legal},\"wins\":{wins},\
+                 \"longest_mate\":{longest},\"mates\":{mates}}}"
             )?;
         }
         return Ok(());

@@ -13,7 +13,13 @@ pub struct Arguments {
     #[arg(value_parser = hanoi::parse_discs, allow_negative_numbers = true)]
     discs: usize,
     /// How many pegs
-    #[arg(long, value_name = "P", default_value = "3", value_parser = hanoi::parse_pegs, allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "P",
+        default_value = "3",
+        value_parser = hanoi::parse_pegs,
+        allow_negative_numbers = true
+    )]
     pegs: usize,
     /// Print every move, from peg A to peg C (three pegs only)
     #[arg(long, conflicts_with = "after")]

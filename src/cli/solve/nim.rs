@@ -8,7 +8,12 @@ use crate::solvers::nim::{self, Move, Play};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The matches in each row, up to 2^64 − 1
-    #[arg(required = true, value_name = "HEAP", value_parser = nim::parse_heap, allow_negative_numbers = true)]
+    #[arg(
+        required = true,
+        value_name = "HEAP",
+        value_parser = nim::parse_heap,
+        allow_negative_numbers = true
+    )]
     heaps: Vec<u64>,
     /// Whoever takes the last match loses
     #[arg(long)]
@@ -31,11 +36,14 @@ pub fn run(Arguments { heaps, misere, json }: &Arguments, out: &mut dyn Write) -
             .iter()
             .map(|Move { heap, take }| json!({ "heap": heap + 1, "take": take.to_string() }))
             .collect();
-        return Ok(writeln!(
-            out,
-            "{}",
-            json!({ "winning": winning, "moves": moves, "nim_sum": sum.to_string(), "columns": columns, "misere": misere })
-        )?);
+        let object = json!({
+            "winning": winning,
+            "moves": moves,
+            "nim_sum": sum.to_string(),
+            "columns": columns,
+            "misere": misere,
+        });
+        return Ok(writeln!(out, "{object}")?);
     }
     let width = columns.iter().map(|count| count.to_string().len()).max().unwrap_or(1);
     let spaced = |digits: &mut dyn Iterator<Item = usize>| {

@@ -81,7 +81,10 @@ fn article(ledger: &Ledger, file: &Inventory) -> Variable {
             ("rows", Variable::list(rows.iter().map(|found| row(ledger, page, found)))),
         ])
     });
-    let is_confirmed = |number: &&Number| matches!(&number.kind, Kind::Computed(name) if ledger.inserts.fact(name).is_some_and(|fact| fact.second_proof().is_some()));
+    let is_confirmed = |number: &&Number| match &number.kind {
+        Kind::Computed(name) => ledger.inserts.fact(name).is_some_and(|fact| fact.second_proof().is_some()),
+        _ => false,
+    };
     let mut members = ledger.tally(&prefix, Counts::of(&file.numbers).with_statements(&file.statements));
     members.extend([
         ("id", Variable::text(&format!("{prefix}filas"))),

@@ -26,9 +26,14 @@ pub fn text(provenance: &Provenance, settings: &Numbers) -> String {
         let appears = BTreeSet::from_iter(spots.iter().map(place));
         let links = Vec::from_iter(spots.iter().map(|spot| url(spot.page, spot.target)));
         if let Origin::Given { source, url } = &*fact.origin {
-            given.push(
-                json!({ "name": name, "value": value, "source": source, "url": url, "appears": appears, "links": links }),
-            );
+            given.push(json!({
+                "name": name,
+                "value": value,
+                "source": source,
+                "url": url,
+                "appears": appears,
+                "links": links,
+            }));
         } else {
             facts.push(json!({
                 "name": name, "value": value, "meaning": fact.meaning, "method": method(fact),
@@ -49,7 +54,12 @@ pub fn text(provenance: &Provenance, settings: &Numbers) -> String {
                     .map(|reason| json!({ "code": reason.key(), "message": reason.to_string() })),
             );
             let appears = [place(spot)];
-            unchecked.push(json!({ "text": stated.text, "verdict": stated.extent().key(), "reasons": reasons, "appears": appears }));
+            unchecked.push(json!({
+                "text": stated.text,
+                "verdict": stated.extent().key(),
+                "reasons": reasons,
+                "appears": appears,
+            }));
         }
     }
     let notation: BTreeMap<_, _> =

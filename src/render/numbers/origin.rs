@@ -10,13 +10,16 @@ pub fn method(fact: &Fact) -> &str {
     match &*fact.origin {
         Origin::Solver { method, .. } => method,
         Origin::Calc { error: Some(_), .. } => {
-            "Cálculo con más de cien cifras y una cota del error, que garantiza el redondeo. Solo prueba la cuenta."
+            "Cálculo con más de cien cifras y una cota del error, que garantiza el redondeo. \
+             Solo prueba la cuenta."
         }
         Origin::Calc { reads_facts: true, .. } => {
-            "Aritmética exacta a partir de otros números del sitio. Las constantes de la cuenta, si las hay, las escribió el autor."
+            "Aritmética exacta a partir de otros números del sitio. \
+             Las constantes de la cuenta, si las hay, las escribió el autor."
         }
         Origin::Calc { reads_facts: false, .. } => {
-            "Aritmética exacta sobre números escritos por el autor: solo prueba la cuenta, no que sea la cuenta adecuada."
+            "Aritmética exacta sobre números escritos por el autor: \
+             solo prueba la cuenta, no que sea la cuenta adecuada."
         }
         Origin::Given { source, .. } => source,
         Origin::Chosen => "Lo eligió quien escribe: no es un resultado.",

@@ -37,7 +37,8 @@ const ACCESSIBILITY: [(&str, &str); 8] = [
     ("accessibilityHazard", "unknown"),
     (
         "accessibilitySummary",
-        "Las figuras numeradas llevan una descripción, y las fórmulas están en MathML. No se ha certificado su accesibilidad.",
+        "Las figuras numeradas llevan una descripción, y las fórmulas están en MathML. \
+         No se ha certificado su accesibilidad.",
     ),
 ];
 
@@ -81,8 +82,10 @@ fn select<'a>(within: ElementRef<'a>, selector: &str) -> Vec<ElementRef<'a>> {
 
 fn xhtml(name: &str, language: &str, title: &str, body: &str) -> Item {
     let text = format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE html>\n<html xmlns=\"http://www.w3.org/1999/xhtml\" \
-         xmlns:epub=\"http://www.idpf.org/2007/ops\" lang=\"{language}\" xml:lang=\"{language}\">\n<head>{title}<link rel=\"stylesheet\" href=\"libro.css\"/></head>\n\
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE html>\n\
+         <html xmlns=\"http://www.w3.org/1999/xhtml\" \
+         xmlns:epub=\"http://www.idpf.org/2007/ops\" lang=\"{language}\" xml:lang=\"{language}\">\n\
+         <head>{title}<link rel=\"stylesheet\" href=\"libro.css\"/></head>\n\
          <body>\n{body}\n</body>\n</html>\n"
     );
     let properties = [("<math ", "mathml"), ("<svg ", "svg")]
@@ -275,9 +278,14 @@ impl Book {
             format!("<dc:creator>{}</dc:creator>\n", encode_text(&self.author))
         };
         format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<package xmlns=\"http://www.idpf.org/2007/opf\" version=\"3.0\" unique-identifier=\"id\" xml:lang=\"es\">\n\
-             <metadata xmlns:dc=\"http://purl.org/dc/elements/1.1/\">\n<dc:identifier id=\"id\">trebejo:{}</dc:identifier>\n<dc:title>{}</dc:title>\n\
-             <dc:language>es</dc:language>\n{creator}<meta property=\"dcterms:modified\">{MODIFIED}</meta>\n{accessibility}</metadata>\n\
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+             <package xmlns=\"http://www.idpf.org/2007/opf\" version=\"3.0\" \
+             unique-identifier=\"id\" xml:lang=\"es\">\n\
+             <metadata xmlns:dc=\"http://purl.org/dc/elements/1.1/\">\n\
+             <dc:identifier id=\"id\">trebejo:{}</dc:identifier>\n<dc:title>{}</dc:title>\n\
+             <dc:language>es</dc:language>\n{creator}\
+             <meta property=\"dcterms:modified\">{MODIFIED}</meta>\n\
+             {accessibility}</metadata>\n\
              <manifest>\n{manifest}</manifest>\n<spine>\n{spine}</spine>\n</package>\n",
             &identifier[..32],
             encode_text(&self.title),
