@@ -11,7 +11,7 @@ use crate::text::reserved::{LIFTED, is_reserved};
 
 pub const MAX_DEPTH: usize = 100;
 /// About how many bytes of ordinary prose make one event, for reserving space.
-const BYTES_AN_EVENT: usize = 32;
+const BYTES_PER_EVENT: usize = 32;
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -96,7 +96,7 @@ pub fn parse<'a>(
         }
         None
     };
-    let mut events = Vec::with_capacity(text.len() / BYTES_AN_EVENT);
+    let mut events = Vec::with_capacity(text.len() / BYTES_PER_EVENT);
     events.extend(Parser::new_with_broken_link_callback(text, OPTIONS, Some(on_broken)).into_offset_iter());
     let mut depth = 0;
     for (event, range) in &events {

@@ -38,7 +38,7 @@ fn is_picture(line: &[Inline]) -> bool {
 
 impl<'a> Reader<'a> {
     /// The attributes of the image that is the whole of a paragraph.
-    fn of_sole_image(&self, paragraph: &Events<'a>) -> Option<&'a Lifted> {
+    fn sole_image_attributes(&self, paragraph: &Events<'a>) -> Option<&'a Lifted> {
         let (Event::Start(Tag::Paragraph), (Event::Start(Tag::Image { .. }), image)) =
             (&paragraph[0].0, paragraph.get(1)?)
         else {
@@ -68,7 +68,9 @@ impl<'a> Reader<'a> {
         for (index, (event, range)) in events.iter().enumerate().filter(|_| !self.lifted.is_empty()) {
             let (lifted, kind) = match event {
                 Event::Rule => (self.lifted_in(range).first(), None),
-                Event::Start(Tag::Paragraph) => (self.of_sole_image(&events[index..]), Some(Counted::Figure)),
+                Event::Start(Tag::Paragraph) => {
+                    (self.sole_image_attributes(&events[index..]), Some(Counted::Figure))
+                }
                 Event::End(pulldown_cmark::TagEnd::Table)
                     if self.caption_sign(&events[index + 1..]).is_some() =>
                 {
@@ -216,7 +218,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a numbered image that stands alone, as in `![Pie](a.png){#fig-x}`.
     pub(super) fn captioned_image(&mut self, paragraph: &Events<'a>) -> Option<Float> {
-        let lifted = self.of_sole_image(paragraph)?;
+        let lifted = self.sole_image_attributes(paragraph)?;
         let (id, label) = self.numbered_at(lifted.range.start)?;
         let Inline::Image(mut image) = self.line(children(paragraph)).into_iter().next()? else {
             return None;

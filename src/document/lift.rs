@@ -17,7 +17,7 @@ use crate::text::reserved::{self, GUARD, LIFTED};
 /// The HTML elements whose content is not prose, and is skipped.
 const RAW_ELEMENTS: [&str; 7] = ["script", "style", "pre", "code", "textarea", "svg", "math"];
 /// The end of a tag or of a link's target is looked for no further than this.
-const REACH: usize = 2000;
+const MAX_LOOKAHEAD: usize = 2000;
 
 pub enum Found {
     Formula(Formula, Attributes),
@@ -155,7 +155,7 @@ impl<'a> Lifter<'a> {
 
     fn step(&mut self) {
         let (at, rest) = (self.at, &self.text[self.at..]);
-        let near = &rest[..rest.floor_char_boundary(REACH)];
+        let near = &rest[..rest.floor_char_boundary(MAX_LOOKAHEAD)];
         match rest.as_bytes() {
             [b'$' | b'\\' | b'`' | b'~', ..] if let Some(formula) = self.finder.formula(at) => {
                 self.formula(formula)

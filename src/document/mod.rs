@@ -172,7 +172,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn placed(
+fn located_faults(
     problems: Vec<Problem>,
     text: &str,
     map: &SourceMap,
@@ -188,7 +188,7 @@ fn placed(
 fn prepared(woven: &str, is_woven: bool, registry: &Registry, faults: &mut Faults) -> (String, SourceMap) {
     let (mut text, mut map) = position::strip(woven);
     let fences = prepare::Fences::of(&text, is_woven);
-    faults.extend(placed(fences.warnings, &text, &map, registry).map(Fault::into_warning));
+    faults.extend(located_faults(fences.warnings, &text, &map, registry).map(Fault::into_warning));
     if !fences.edits.is_empty() {
         (text, map) = map.edited(&text, &fences.edits);
     }
@@ -238,12 +238,12 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
     let mut macros = Macros::inside(macros);
     let blocks = reader.page(&events, &mut macros);
     reader.warn_of_what_is_left_out();
-    faults.extend(placed(reader.problems, &original, &map, registry));
+    faults.extend(located_faults(reader.problems, &original, &map, registry));
     faults.extend(
-        placed(reader.minor_problems, &original, &map, registry)
+        located_faults(reader.minor_problems, &original, &map, registry)
             .map(|fault| Fault { severity: Severity::FaultUnlessLenient, ..fault }),
     );
-    faults.extend(placed(reader.warnings, &original, &map, registry).map(Fault::into_warning));
+    faults.extend(located_faults(reader.warnings, &original, &map, registry).map(Fault::into_warning));
     Document { title: reader.title, blocks, references: reader.references, macros }
 }
 

@@ -13,7 +13,7 @@ pub const NOT_RUN: &str =
     "this chunk is shown as code, and is not run; to print its results, make it a solver";
 
 /// How far past a text the markup that starts in it may run.
-const REACH: usize = 300;
+const MAX_LOOKAHEAD: usize = 300;
 
 /// Each kind of stray markup: its pattern, its fault's code (`None` for a warning) and its message.
 const STRAYS: [(&str, Option<Code>, &str); 12] = [
@@ -89,7 +89,8 @@ impl Reader<'_> {
         if bytes::find(&self.text[range.clone()], is_suspect).is_none() {
             return;
         }
-        let (near, mut at) = (&self.text[..self.text.floor_char_boundary(range.end + REACH)], range.start);
+        let (near, mut at) =
+            (&self.text[..self.text.floor_char_boundary(range.end + MAX_LOOKAHEAD)], range.start);
         while let Some(found) =
             ANY.captures_at(near, at).filter(|found| found.get_match().start() < range.end)
         {

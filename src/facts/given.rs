@@ -191,14 +191,14 @@ impl Declarations<'_> {
                 format!("a table has at most {} MiB", table::MAX_BYTES >> 20),
             )));
         }
-        let of_text: Vec<&str> = match declared.get("text").map(|names| &names.kind) {
+        let text_columns: Vec<&str> = match declared.get("text").map(|names| &names.kind) {
             Some(Kind::List(names)) => names.iter().filter_map(Value::as_text).collect(),
             _ => Vec::from_iter(text("text")),
         };
         let mut columns: Vec<(String, Node)> = Vec::new();
         for column in table::parse(
             &source::decode(&asset.name, asset.bytes.clone()).map_err(|fault| vec![fault])?,
-            &of_text,
+            &text_columns,
         )? {
             let letters =
                 column.name.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect::<String>();

@@ -10,7 +10,7 @@ use crate::text::xml;
 
 const MAX_ENTRIES: usize = 20;
 /// A feed needs a date even with no entries. A fixed one keeps two builds the same.
-const NEVER: &str = "2000-01-01T00:00:00Z";
+const EMPTY_FEED_DATE: &str = "2000-01-01T00:00:00Z";
 
 pub struct Entry {
     pub address: String,
@@ -72,7 +72,7 @@ impl Feed {
              <link href=\"{base_url}\"/>\n\
              <link rel=\"self\" type=\"application/atom+xml\" href=\"{base_url}{FEED}\"/>\n"
         );
-        let updated = self.entries.first().map_or(NEVER, |newest| &newest.date.instant);
+        let updated = self.entries.first().map_or(EMPTY_FEED_DATE, |newest| &newest.date.instant);
         for (name, text) in [
             ("id", self.base_url.as_str()),
             ("title", &self.title),

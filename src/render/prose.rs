@@ -20,7 +20,7 @@ use crate::text::address;
 use crate::text::reserved::has_placeholder;
 
 /// What a figure's width can be, in CSS pixels, before it needs more than the column of text.
-const COLUMN: f64 = 580.0;
+const TEXT_COLUMN_WIDTH: f64 = 580.0;
 
 /// A table with more columns than this is set in smaller type in the EPUB, which cannot scroll.
 const MANY_COLUMNS: usize = 5;
@@ -218,7 +218,7 @@ impl Prose<'_> {
         let (caption, content) = (self.caption(float), self.html(&float.content));
         let (class, first, second) = match float.label.kind {
             Counted::Table => ("table", caption, content),
-            _ if rows.any(|row| row.width() > COLUMN) => ("figure wide", content, caption),
+            _ if rows.any(|row| row.width() > TEXT_COLUMN_WIDTH) => ("figure wide", content, caption),
             _ => ("figure", content, caption),
         };
         let widget = if float.is_sortable { r#" data-widget="sort""# } else { "" };

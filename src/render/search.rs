@@ -14,8 +14,8 @@ use crate::text::address;
 
 const FOLDER: &str = "buscar";
 /// One file of terms covers about this many bytes of HTML.
-const HTML_A_SHARD: usize = 200_000;
-const PAGES_A_FILE: usize = 2;
+const HTML_BYTES_PER_SHARD: usize = 200_000;
+const PAGES_PER_FILE: usize = 2;
 /// Later headings of a page fall in its last section.
 const MAX_SECTIONS: usize = 256;
 /// The most uses of a term that count in a section. Being in the heading or the title adds as much again.
@@ -39,9 +39,9 @@ fn sections(html: &str) -> Vec<Section> {
     let prose =
         &prose[..prose.rfind(r#"<nav class="neighbours""#).or(prose.rfind("</main>")).unwrap_or(prose.len())];
     // Skip the entries of cited works in the margin, since the list of works repeats them.
-    static BESIDE: LazyLock<Regex> =
+    static MARGIN_ENTRY: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"(?s)<div class="note cited">.*?</div>"#).unwrap());
-    let (prose, mut sections) = (BESIDE.replace_all(prose, ""), vec![Section::default()]);
+    let (prose, mut sections) = (MARGIN_ENTRY.replace_all(prose, ""), vec![Section::default()]);
     for part in lead.into_iter().chain([&*prose]) {
         reader::read(part, |_| {}, &mut |passage| {
             let text = readable(&passage.text);
@@ -114,13 +114,13 @@ fn script(name: &str, data: impl FnOnce() -> serde_json::Value + Send + 'static)
 }
 
 pub fn files(pages: Vec<Indexed>) -> Vec<(String, Body)> {
-    let shards = pages.iter().map(|page| page.html.bytes().len()).sum::<usize>() / HTML_A_SHARD + 1;
+    let shards = pages.iter().map(|page| page.html.bytes().len()).sum::<usize>() / HTML_BYTES_PER_SHARD + 1;
     let (count, pages) = (pages.len(), Arc::new(pages));
     let all = pages.clone();
     let index = Arc::new(LazyLock::new(move || index(&all, shards)));
     let mut files = vec![script(
         "plan",
-        move || json!({ "shards": shards, "pages": PAGES_A_FILE, "sections": MAX_SECTIONS }),
+        move || json!({ "shards": shards, "pages": PAGES_PER_FILE, "sections": MAX_SECTIONS }),
     )];
     for shard in 0..shards {
         let index = index.clone();
@@ -128,10 +128,10 @@ pub fn files(pages: Vec<Indexed>) -> Vec<(String, Body)> {
             move || index.shards[shard].iter().map(|(term, places)| (term.clone(), packed(places))).collect();
         files.push(script(&format!("terminos-{shard}"), terms));
     }
-    for file in 0..count.div_ceil(PAGES_A_FILE) {
+    for file in 0..count.div_ceil(PAGES_PER_FILE) {
         let (index, pages) = (index.clone(), pages.clone());
         let texts = move || {
-            let own = pages.iter().zip(&index.sections).skip(file * PAGES_A_FILE).take(PAGES_A_FILE);
+            let own = pages.iter().zip(&index.sections).skip(file * PAGES_PER_FILE).take(PAGES_PER_FILE);
             own.map(|(page, sections)| json!([address::url(&page.address), page.title, sections])).collect()
         };
         files.push(script(&format!("textos-{file}"), texts));

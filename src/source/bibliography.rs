@@ -14,7 +14,7 @@ use crate::spanish::works::{Name, Work};
 use crate::text::address;
 
 /// The fields that are read. Others, such as an abstract, may hold any LaTeX and are never printed.
-const READ: &str = "author editor title subtitle year date journal journaltitle booktitle \
+const FIELDS_READ: &str = "author editor title subtitle year date journal journaltitle booktitle \
     volume number issue pages publisher institution school organization howpublished doi url eprint \
     archiveprefix eprinttype edition crossref";
 
@@ -135,7 +135,7 @@ fn work(entry: &Entry) -> Work {
 
 /// Drops the abbreviations and cross-references that could form a cycle, which the `biblatex` crate would
 /// follow for ever.
-fn without_circles(raw: &mut RawBibliography) {
+fn remove_cycles(raw: &mut RawBibliography) {
     let mut defined: Vec<&str> = Vec::new();
     raw.abbreviations.retain(|pair| {
         let is_later = |name: &str| !defined.contains(&name);
@@ -202,9 +202,9 @@ fn parse(file: &Asset) -> Result<Works, Fault> {
         entry
             .v
             .fields
-            .retain(|pair| READ.split_whitespace().any(|name| pair.key.v.eq_ignore_ascii_case(name)));
+            .retain(|pair| FIELDS_READ.split_whitespace().any(|name| pair.key.v.eq_ignore_ascii_case(name)));
     }
-    without_circles(&mut raw);
+    remove_cycles(&mut raw);
     Ok(Bibliography::from_raw(raw)
         .map_err(fault)?
         .iter()

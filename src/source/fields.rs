@@ -104,7 +104,7 @@ impl<'a, 'f> Fields<'a, 'f> {
     }
 
     /// The entries that nothing has asked for.
-    fn strangers(&self) -> Vec<&'a Entry> {
+    fn unknown_entries(&self) -> Vec<&'a Entry> {
         self.table.iter().filter(|entry| !self.known.contains(&entry.key.as_str())).collect()
     }
 
@@ -112,7 +112,7 @@ impl<'a, 'f> Fields<'a, 'f> {
     /// A near miss of one of our keys is a fault instead.
     pub fn foreign(mut self) -> Vec<Entry> {
         let mut foreign = Vec::new();
-        for entry in self.strangers() {
+        for entry in self.unknown_entries() {
             let Entry { key, place, .. } = entry;
             match self.known.iter().find(|known| is_near_miss(key, known)) {
                 Some(known) => self.refuse(place, unknown("setting", key, [known])),
@@ -132,7 +132,7 @@ impl<'a, 'f> Fields<'a, 'f> {
     }
 
     pub fn refuse_strangers(mut self) {
-        for entry in self.strangers() {
+        for entry in self.unknown_entries() {
             self.refuse(&entry.place, unknown("setting", &entry.key, &self.known));
         }
     }

@@ -141,8 +141,8 @@ fn preamble_length(text: &str) -> usize {
     }
 }
 
-/// The first row, after any title, names the columns. Those in `of_text` are not read as numbers.
-pub fn parse(source: &Arc<Source>, of_text: &[&str]) -> Result<Vec<Column>, Faults> {
+/// The first row, after any title, names the columns. Those in `text_columns` are not read as numbers.
+pub fn parse(source: &Arc<Source>, text_columns: &[&str]) -> Result<Vec<Column>, Faults> {
     let text = source.text.as_str();
     let declared = text.strip_prefix("sep=").and_then(|rest| rest.bytes().next());
     let start = declared.and_then(|_| text.find('\n')).map_or(0, |end| end + 1);
@@ -191,7 +191,7 @@ pub fn parse(source: &Arc<Source>, of_text: &[&str]) -> Result<Vec<Column>, Faul
         if names[..index].contains(name) {
             reader.refuse(0, name, format!("column {}: another column is also named `{name}`", index + 1));
         }
-        columns.push(reader.column(index, name, of_text.contains(&name.as_str())));
+        columns.push(reader.column(index, name, text_columns.contains(&name.as_str())));
     }
     if reader.faults.is_empty() { Ok(columns) } else { Err(reader.faults) }
 }

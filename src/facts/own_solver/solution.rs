@@ -95,7 +95,7 @@ fn is_fact(json: &str) -> Result<bool, Failure> {
     Ok(json.parse::<i64>().is_ok() || matches!(draft(json, "")?, Draft::Number(..) | Draft::Flag(..)))
 }
 
-fn widened(range: &Range<u32>) -> Range<usize> {
+fn usize_range(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
@@ -205,8 +205,8 @@ impl Solution {
     pub fn shape(&self, entry: usize) -> Structure {
         match self.kinds[entry] {
             Kind::Container => match &self.containers[self.places[entry] as usize] {
-                Container { inner, first_key: None, .. } => Structure::List(widened(inner)),
-                Container { inner, .. } => Structure::Group(widened(inner)),
+                Container { inner, first_key: None, .. } => Structure::List(usize_range(inner)),
+                Container { inner, .. } => Structure::Group(usize_range(inner)),
             },
             Kind::Fact => Structure::Fact,
             Kind::Other => Structure::Other,
@@ -222,7 +222,7 @@ impl Solution {
     pub fn keys(&self, group: usize) -> impl ExactSizeIterator<Item = &Arc<str>> {
         let Container { inner, first_key, .. } = &self.containers[self.places[group] as usize];
         let own = first_key.map_or(0..0, |first| first..first + inner.len() as u32);
-        self.keys[widened(&own)].iter().map(|&key| &self.texts[key as usize])
+        self.keys[usize_range(&own)].iter().map(|&key| &self.texts[key as usize])
     }
 
     fn name_of(&self, entry: usize) -> String {

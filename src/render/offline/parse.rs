@@ -7,7 +7,7 @@ use super::serialize::MAX_DEPTH;
 use crate::text::html::{self, Token};
 
 /// The elements whose end tags may be left out, so that counting tags does not give their depth.
-const SELF_ENDING: [&str; 13] =
+const OPTIONAL_END_TAGS: [&str; 13] =
     ["p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "tfoot", "option", "rt", "rp"];
 
 /// Parses a page without the tags nested past `MAX_DEPTH`.
@@ -17,7 +17,7 @@ pub fn parse(page: &str) -> Html {
     let (mut kept, mut done) = (String::with_capacity(page.len()), 0);
     html::tokenize(page, &mut |token| {
         let (depth, range) = match token {
-            Token::Open(tag) if !tag.is_empty && !SELF_ENDING.contains(&&*tag.name) => {
+            Token::Open(tag) if !tag.is_empty && !OPTIONAL_END_TAGS.contains(&&*tag.name) => {
                 let depth = depths.entry(tag.name.to_string()).or_default();
                 *depth += 1;
                 (*depth, tag.range.clone())
