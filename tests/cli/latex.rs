@@ -136,7 +136,7 @@ fn text_in_any_command_stays_text() {
             page += &format!("$$x \\{command}{{{name}}}$$\n\n");
         }
     }
-    page += r"$\operatorname{\lt b\gt}$";
+    page += r"$\operatorname{a<b>c}$";
     let settings = "base_url = 'https://example.org/'\nfeed = true\ndownloads.epub = true";
     let site = Site::empty()
         .with(
