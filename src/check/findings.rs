@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::equation::statement::{Extent, Tally, Verdict};
 use super::links::Links;
 use crate::diagnostic::{Code, Fault, Place, Refusal, WrongNumber};
 use crate::facts::phrase::Notation;
 use crate::maths::reason::Reason;
+use crate::statements::verdict::{Extent, Tally, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -138,6 +138,10 @@ impl Findings {
 }
 
 impl Problem {
+    pub fn new(raw: Range<usize>, text: String, refusal: Refusal) -> Problem {
+        Problem { raw, text, refusal, wrong_number: None }
+    }
+
     pub fn fault_at(self, place: Option<Place>) -> Fault {
         let fault = Fault { wrong_number: self.wrong_number, ..self.refusal.at(place) };
         if fault.code == Code::Doubtful { fault.into_warning() } else { fault }

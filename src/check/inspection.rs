@@ -2,22 +2,24 @@
 
 use std::ops::Range;
 
-use super::equation::statement::Extent;
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
 use super::hints::{self, Setting};
 use super::links::Links;
-use super::passage::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
 use super::rule::{PageRules, Rule};
 use super::symbolic::Symbolic;
 use super::verdicts::{Judged, Verdicts};
-use super::{labels, marked, reader};
+use super::{labels, marked};
 use crate::diagnostic::{Code, Refusal, WrongNumber};
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
+use crate::formula::layout::Layout;
 use crate::maths::exact::{self, whole};
 use crate::maths::number_words;
 use crate::maths::numerals::Dialect;
+use crate::passages::reader;
+use crate::passages::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
 use crate::source::level::Level;
+use crate::statements::verdict::Extent;
 use crate::text::html::Tag;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -37,7 +39,7 @@ const MARKS: [&str; 13] = [
     "data-origin-",
 ];
 
-/// The terms that hold for what is at an offset of the file.
+/// The rules that hold for what is at an offset of the file.
 pub type RulesAt<'a> = &'a dyn Fn(usize) -> &'a PageRules;
 
 pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
@@ -55,7 +57,7 @@ pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
         if passage.is_heading {
             findings.headings.push(Heading { at: passage.raw(&(0..0)).start, text: readable(&passage.text) });
         }
-        if !passage.spans.is_empty() || !passage.shapes.is_empty() || rule.may_hold_number(&passage.text) {
+        if !passage.spans.is_empty() || !passage.formulas.is_empty() || rule.may_hold_number(&passage.text) {
             Inspection { rule, rules, html, passage, findings: &mut findings }.run();
         }
     });
@@ -120,7 +122,7 @@ impl<'a, 't> Inspection<'a, 't> {
 
     fn object(&mut self, range: &Range<usize>, refusal: Refusal) -> &mut Problem {
         let (raw, text) = (self.passage.raw(range), self.text(range).into());
-        self.findings.problems.push_mut(Problem { raw, text, refusal, wrong_number: None })
+        self.findings.problems.push_mut(Problem::new(raw, text, refusal))
     }
 
     fn labels(&self) -> Ranges<Notation> {
@@ -147,6 +149,12 @@ impl<'a, 't> Inspection<'a, 't> {
             }
             mask(&mut visible, range, if *kind == Notation::Counter { BREAK_MASK } else { SYMBOL_MASK });
         }
+        // The letters of a product spell no number: `dos` may be d·o·s.
+        for leaf in self.passage.formulas.iter().flat_map(|formula| formula.tree.leaves()) {
+            if leaf.layout == Layout::Identifier && leaf.text.starts_with(char::is_alphabetic) {
+                mask(&mut visible, &leaf.place, SYMBOL_MASK);
+            }
+        }
         let unread =
             labels.iter().filter(|label| label.1 != Notation::Counter).map(|label| label.0.clone()).collect();
         let (passage, rules) = (self.passage, self.rules);
@@ -163,18 +171,16 @@ impl<'a, 't> Inspection<'a, 't> {
     }
 
     fn typed_numbers(&mut self, visible: &str, marks: &Ranges<&NumberTag>, judged: &Judged) {
-        let formulas = self.passage.formulas();
-        let unchecked = Ranges::new(
-            formulas.iter().filter(|(_, (annotation, _))| *annotation == Annotation::Unchecked).cloned(),
-        );
         let math_numbers = self.spans(|role| if let Role::MathNumber(at) = role { Some(*at) } else { None });
         let unproved = self.spans(|role| matches!(role, Role::Unproved).then_some(()));
-        let (symbolic, mut chosen_to) = (Symbolic::find(self.passage, &formulas), 0);
+        let (symbolic, mut chosen_to) = (Symbolic::find(self.passage), 0);
         for range in self.rule.numbers_in(visible).into_iter().filter(|range| !marks.covers(range)) {
             if !self.rules_at(&range).is_spanish && self.text(&range).starts_with(char::is_alphabetic) {
                 continue;
             }
-            let is_in_formula = formulas.covers(&range);
+            let formula = self.passage.formula_around(&range);
+            let is_in_formula = formula.is_some();
+            let is_exempt = formula.is_some_and(|formula| formula.annotation == Annotation::Unchecked);
             let kind = if judged.refused.covers(&range) {
                 Kind::Refused
             } else if marks.overlapping(&range).is_some() {
@@ -190,7 +196,7 @@ impl<'a, 't> Inspection<'a, 't> {
                 Kind::Notation(Notation::Formula)
             } else if !unproved.covers(&range) && self.is_chosen(&range, &mut chosen_to) {
                 Kind::Chosen
-            } else if unchecked.covers(&range) || self.rules_at(&range).level == Level::Lenient {
+            } else if is_exempt || self.rules_at(&range).level == Level::Lenient {
                 Kind::Unproved
             } else if judged.skipped.covers(&range) {
                 self.refuse_typed(&range, Setting::Equation)
@@ -200,7 +206,7 @@ impl<'a, 't> Inspection<'a, 't> {
             let math_number = math_numbers.overlapping(&range).map(|found| found.1);
             let slot =
                 typed_mark(&kind, &range, judged).and_then(|mark| self.mark(&range, &mark, math_number));
-            let is_tolerated = kind == Kind::Unproved && !unchecked.covers(&range);
+            let is_tolerated = kind == Kind::Unproved && !is_exempt;
             self.count(&range, kind).slot = slot;
             if is_tolerated {
                 self.findings.tolerated.extend(self.findings.numbers.last().cloned());

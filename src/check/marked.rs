@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 use unicode_normalization::UnicodeNormalization;
 
-use super::passage::NumberTag;
 use crate::maths::exact::{self, Rational, power_of_ten, whole};
 use crate::maths::number_words;
 use crate::maths::numerals::{self, Dialect};
+use crate::passages::NumberTag;
 
 fn read_roman(text: &str) -> Option<Rational> {
     let worth = |letter| "IVXLCDM".find(letter).map(|place| [1, 5, 10, 50, 100, 500, 1000][place]);

@@ -1,8 +1,7 @@
 //! Reads finished pages as a reader sees them: the one place that enforces the rule for numbers.
 //!
-//! Nothing here runs the number formatter backwards.
+//! It has a reader of numerals of its own, so that a fault in the code that prints them cannot hide itself.
 
-pub mod equation;
 pub mod findings;
 pub mod folder;
 mod hints;
@@ -10,11 +9,8 @@ pub mod inspection;
 mod labels;
 mod links;
 mod marked;
-mod mathml;
 pub mod page;
-pub mod passage;
 pub mod provenance;
-pub mod reader;
 pub mod rows;
 pub mod rule;
 mod symbolic;

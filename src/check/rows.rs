@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Claim, Findings, Kind, Number, Slot, Stated};
-use super::passage::Ranges;
+use crate::passages::Ranges;
 
 #[derive(Clone, Debug)]
 pub enum Entry {

@@ -1,123 +1,166 @@
 //! Tells the numbers that are part of a symbolic formula from those that state a value.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use crate::facts::phrase::MISSING;
+use crate::formula::layout::{Layout, Node};
+use crate::passages::{Passage, Ranges};
+use crate::statements::display::{self, Gap, Item};
 
-use super::passage::{ASIDE, BREAK, CONTINUED, INVISIBLE_TIMES, NTH_ROOT, Passage, Ranges, Role, mask};
-use crate::facts::phrase::{MISSING, Notation};
+const SEPARATORS: &str = ",;:⇒⇔⟹⟺∧∨∴";
+const EQUALITIES: &str = "=≈≃";
 
-/// In the outline of a formula, these stand for a subscript, a matrix and prose.
-const INDEX: char = '_';
-const ARRAY: char = '#';
-const WORDS: char = ';';
-const SEPARATORS: [char; 13] = [',', ';', ':', BREAK, ASIDE, '⇒', '⇔', '⟹', '⟺', '∧', '∨', '∴', '\n'];
-const EQUALITIES: [char; 3] = ['=', '≈', '≃'];
+fn is_array(node: &Node) -> bool {
+    node.layout == Layout::Table { is_aligned: false }
+}
 
-/// Cuts a part of a text at the signs that no bracket encloses. A decimal comma is no sign.
-fn split(text: &str, part: Range<usize>, signs: &[char]) -> Vec<Range<usize>> {
-    let (mut pieces, mut start, mut depth) = (Vec::new(), part.start, 0usize);
-    for (offset, c) in text[part.clone()].char_indices() {
-        let (at, after) = (part.start + offset, part.start + offset + c.len_utf8());
-        let is_decimal = c == ',' && text[after..].starts_with(|next: char| next.is_ascii_digit());
-        match c {
-            '(' | '[' | '{' | '⟨' => depth += 1,
-            ')' | ']' | '}' | '⟩' => depth = depth.saturating_sub(1),
-            _ if depth == 0 && signs.contains(&c) && !is_decimal => {
-                pieces.push(start..at);
-                start = after;
-            }
-            _ => {}
+/// `\text{Var}` is a name, and `\text{ para todo }` is prose.
+fn is_prose(node: &Node) -> bool {
+    node.layout == Layout::Words
+        && !node.text.trim().is_empty()
+        && !node.text.chars().all(char::is_alphabetic)
+}
+
+/// The nodes inside one that are shown at full size or raised. A subscript says nothing of what its base is.
+fn outside_subscripts(node: &Node) -> Vec<&Node> {
+    let mut nodes = vec![node];
+    for child in &node.children {
+        if !node.subscript().is_some_and(|subscript| std::ptr::eq(subscript, child)) {
+            nodes.extend(outside_subscripts(child));
         }
     }
-    pieces.push(start..part.end);
-    pieces
+    nodes
 }
 
-/// A root is the name of a number, as π is.
-fn has_symbol(text: &str) -> bool {
-    text.replace(" mod ", "")
-        .contains(|c: char| c.is_alphabetic() || c == MISSING || c == NTH_ROOT || "∞∅√".contains(c))
+/// A root counts as a symbol, since it names a number as π does.
+fn has_symbol(nodes: &[&Node]) -> bool {
+    let is_symbol = |node: &Node| {
+        let has_letter = node.text.contains(|c: char| c.is_alphabetic() || c == MISSING || "∞∅√".contains(c));
+        node.layout == Layout::Root || (has_letter && node.text != "mod" && !is_prose(node))
+    };
+    nodes.iter().flat_map(|node| outside_subscripts(node)).any(is_symbol)
 }
 
-fn has_dots(text: &str) -> bool {
-    text.contains(['…', '⋯']) || text.contains("...")
+/// The sign that a node is, or that bears its scripts, as the bracket of `(a + b)^2` does.
+fn sign(node: &Node) -> &str {
+    node.scripts().map_or(&node.text, |scripts| sign(scripts.base))
 }
 
-/// `T`, `x_1`, `f(3)`, `P(X > 2)`, `f'(a)` or `|G|`.
-fn is_lone_name(side: &str) -> bool {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"\A[|‖#]?\p{Alphabetic}+\p{M}*(?:_+|¤\(.\)|\^\([′″‴∗*]\))*(?<arguments>[(\[].*[)\]])?[|‖]?\z",
-        )
-        .unwrap()
-    });
-    let bare = side.replace(|c: char| c.is_whitespace() || c == '\u{2061}' || c == CONTINUED, "");
-    // Letters of a product have a sign between them, and so are not one name.
-    let bare = bare.replace(&format!("{INVISIBLE_TIMES}{INDEX}"), "_").replacen(INVISIBLE_TIMES, "", 1);
-    let Some(name) = NAME.captures(&bare) else { return false };
-    // In `f(a) + g(b)` the first bracket closes early.
-    name.name("arguments").is_none_or(|arguments| {
-        split(&bare, arguments.range(), &['+', '−', '-', '/', '⋅', '·', '×', INVISIBLE_TIMES]).len() == 1
-    })
+/// Cuts nodes at the separators that no bracket encloses.
+fn split<'n, 'a>(nodes: &'n [&'a Node], is_separator: impl Fn(&Node) -> bool) -> Vec<&'n [&'a Node]> {
+    let mut depth = 0usize;
+    let is_cut = |node: &&Node| {
+        match sign(node) {
+            "(" | "[" | "{" | "⟨" => depth += 1,
+            ")" | "]" | "}" | "⟩" => depth = depth.saturating_sub(1),
+            _ => return depth == 0 && is_separator(node),
+        }
+        false
+    };
+    nodes.split(is_cut).collect()
 }
 
-/// A number or a calculation, and no vector, set or matrix.
-fn is_value(side: &str) -> bool {
-    !has_symbol(side) && !side.contains([ARRAY, '{']) && !side.contains(", ")
+/// A letter or a word, with any subscript, accent, prime or star.
+fn is_name(node: &Node) -> bool {
+    match node.scripts() {
+        Some(scripts) => {
+            let is_mark =
+                |above: &Node| above.is_leaf() && (scripts.is_stacked || above.is_sign_among("′″‴∗*"));
+            is_name(scripts.base) && scripts.above.is_none_or(is_mark)
+        }
+        None => node.is_leaf() && node.text.starts_with(char::is_alphabetic) && !is_prose(node),
+    }
 }
 
-/// The formula with its subscripts, matrices and prose written over, and the ranges of that prose.
-fn outline(passage: &Passage) -> (String, Ranges<()>) {
-    let (mut text, mut words) = (passage.text.clone(), Vec::new());
-    // A span closes after those inside it, so the outer one is what stays.
-    for span in &passage.spans {
-        match span.role {
-            Role::Notation(Notation::Subscript) => mask(&mut text, &span.range, INDEX),
-            Role::Array if has_symbol(&text[span.range.clone()]) => mask(&mut text, &span.range, 'x'),
-            Role::Array => mask(&mut text, &span.range, ARRAY),
-            Role::Words if !passage.text[span.range.clone()].trim().is_empty() => {
-                // `\text{Var}(X)` is a name.
-                let is_name = passage.text[span.range.clone()].chars().all(char::is_alphabetic);
-                mask(&mut text, &span.range, if is_name { 'x' } else { WORDS });
-                words.push((span.range.clone(), ()));
-            }
-            _ => {}
+/// `T`, `x_1`, `f(3)`, `P(X > 2)`, `f'(a)`, `\sen x` or `|G|`.
+fn is_lone_name(side: &[&Node]) -> bool {
+    let is_shown = |node: &&Node| !node.first_text().is_empty();
+    let mut nodes = Vec::from_iter(side.iter().copied().filter(is_shown));
+    nodes.pop_if(|last| ["|", "‖"].contains(&last.text.as_str()));
+    let rest = match &nodes[..] {
+        [bar, rest @ ..] if ["|", "‖", "#"].contains(&bar.text.as_str()) => rest,
+        all => all,
+    };
+    let arguments = match rest {
+        [function, name, arguments @ ..] if function.is_operator() && is_name(function) && is_name(name) => {
+            arguments
+        }
+        [name, arguments @ ..] if is_name(name) => arguments,
+        _ => return false,
+    };
+    // In `f(a) + g(b)` the sign stands outside the brackets.
+    arguments.last().is_none_or(|last| [")", "]"].contains(&sign(last)))
+        && split(arguments, |_| true).len() == 1
+}
+
+/// Whether a side is a number or a calculation, and no vector, set or matrix.
+fn is_value(side: &[&Node]) -> bool {
+    let is_collection = |node: &Node| {
+        is_array(node)
+            || node.text == "{"
+            || (node.text == "," && matches!(node.layout, Layout::Operator { has_space_after: true, .. }))
+    };
+    !has_symbol(side) && !side.iter().flat_map(|node| outside_subscripts(node)).any(is_collection)
+}
+
+/// The nodes of each statement of a formula.
+fn statements(formula: &Node) -> Vec<Vec<&Node>> {
+    let (mut statements, mut current) = (Vec::new(), Vec::new());
+    for item in display::items(formula, &|_, table, _| is_array(table)) {
+        match item {
+            Item::Node(node) => current.push(node),
+            Item::Gap(Gap::Continuation, _) => {}
+            Item::Gap(..) => statements.push(std::mem::take(&mut current)),
         }
     }
-    (text, Ranges::new(words))
+    statements.push(current);
+    statements
+}
+
+/// The sides of a formula in which numbers are notation.
+fn symbolic_sides(formula: &Node, has_dots: bool) -> Vec<Range<usize>> {
+    let (mut found, mut follows_name) = (Vec::new(), false);
+    for statement in statements(formula) {
+        for clause in split(&statement, |node| node.is_sign_among(SEPARATORS) || is_prose(node)) {
+            let sides = split(clause, |node| sign(node).starts_with(|c| EQUALITIES.contains(c)));
+            if has_symbol(clause) {
+                follows_name = !has_dots && sides.iter().any(|side| is_lone_name(side));
+            } else if sides.len() > 1 {
+                continue;
+            }
+            // In `n = 3, 4` the clause «4» is one more value of the name.
+            for side in sides.into_iter().filter(|side| !follows_name || !is_value(side)) {
+                found.extend(
+                    side.first().zip(side.last()).map(|(first, last)| first.place.start..last.place.end),
+                );
+            }
+        }
+    }
+    found
 }
 
 /// The parts of a passage's formulas in which a number is notation.
 pub struct Symbolic {
-    parts: Ranges<()>,
-    words: Ranges<()>,
+    sides: Ranges<()>,
+    /// A number in a formula's prose is held to the rule as any other.
+    prose: Ranges<()>,
 }
 
 impl Symbolic {
-    pub fn find<T>(passage: &Passage, formulas: &Ranges<T>) -> Symbolic {
-        let (text, words) = outline(passage);
-        let mut parts = Vec::new();
-        for (formula, _) in formulas.iter().filter(|(formula, _)| has_symbol(&text[formula.clone()])) {
-            let has_dots = has_dots(&text[formula.clone()]);
-            let mut follows_value = false;
-            for clause in split(&text, formula.clone(), &SEPARATORS) {
-                let sides = split(&text, clause.clone(), &EQUALITIES);
-                if has_symbol(&text[clause]) {
-                    follows_value = !has_dots && sides.iter().any(|side| is_lone_name(&text[side.clone()]));
-                } else if sides.len() > 1 {
-                    continue;
-                }
-                // In `n = 3, 4` the clause «4» is one more value of the name.
-                let stated = |side: &Range<usize>| follows_value && is_value(&text[side.clone()]);
-                parts.extend(sides.into_iter().filter(|side| !stated(side)).map(|side| (side, ())));
-            }
+    pub fn find(passage: &Passage) -> Symbolic {
+        let (mut sides, mut prose) = (Vec::new(), Vec::new());
+        for tree in passage.formulas.iter().map(|formula| &formula.tree).filter(|tree| has_symbol(&[tree])) {
+            let text = &passage.text[tree.place.clone()];
+            let has_dots = text.contains(['…', '⋯']) || text.contains("...");
+            sides.extend(symbolic_sides(tree, has_dots).into_iter().map(|side| (side, ())));
+            let words =
+                tree.leaves().filter(|leaf| leaf.layout == Layout::Words && !leaf.text.trim().is_empty());
+            prose.extend(words.map(|leaf| (leaf.place.clone(), ())));
         }
-        Symbolic { parts: Ranges::new(parts), words }
+        Symbolic { sides: Ranges::new(sides), prose: Ranges::new(prose) }
     }
 
     pub fn covers(&self, number: &Range<usize>) -> bool {
-        self.parts.covers(number) && self.words.overlapping(number).is_none()
+        self.sides.covers(number) && self.prose.overlapping(number).is_none()
     }
 }

@@ -5,15 +5,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::equation::Text;
-use super::equation::statement::{self, Extent, Statement, Verdict};
 use super::findings::{Findings, Problem, Shown, Stated};
-use super::passage::{Medium, Passage, Ranges, Role, readable};
 use super::rule::PageRules;
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::MISSING;
 use crate::maths::numerals::Dialect;
+use crate::passages::{Medium, Passage, Ranges, Role, readable};
 use crate::source::level::Level;
+use crate::statements::Text;
+use crate::statements::verdict::{self as statement, Extent, Statement, Verdict};
 
 /// What the statements of a passage make of its parts.
 #[derive(Default)]
@@ -136,7 +136,7 @@ impl Verdicts<'_> {
 
     fn object(&mut self, range: &Range<usize>, refusal: Refusal) {
         let (raw, text) = (self.passage.raw(range), self.passage.text[range.clone()].into());
-        self.findings.problems.push(Problem { raw, text, refusal, wrong_number: None });
+        self.findings.problems.push(Problem::new(raw, text, refusal));
     }
 
     fn stated(&self, range: Range<usize>, verdicts: Vec<Verdict>) -> Stated {
@@ -146,10 +146,9 @@ impl Verdicts<'_> {
 
     /// The statements of one formula go together.
     fn record(&mut self, statements: &[Statement]) {
-        let (passage, formulas) = (self.passage, self.passage.formulas());
-        let formula_of = |statement: &Statement| {
-            formulas.overlapping(&statement.range).map(|(_, (_, attributes_at))| *attributes_at)
-        };
+        let passage = self.passage;
+        let formula_of =
+            |statement: &Statement| passage.formula_at(&statement.range).map(|formula| formula.attributes_at);
         for group in statements.chunk_by(|a, b| formula_of(a).is_some() && formula_of(a) == formula_of(b)) {
             let verdicts = Vec::from_iter(group.iter().flat_map(Statement::verdicts).cloned());
             let (range, formula) = (&group[0].range, formula_of(&group[0]));
@@ -162,7 +161,7 @@ impl Verdicts<'_> {
                     .insertions
                     .push((at, format!(r#" data-verdict="{}"{why}"#, stated.extent().key())));
                 stated.slot = self.findings.slot_in_tag(self.html, at);
-                if formulas.covers(range) {
+                if passage.formula_around(range).is_some() {
                     stated.shown = copy_of_formula(self.html, at).map_or(Shown::Text, Shown::Formula);
                 }
             }

@@ -9,6 +9,8 @@ use crate::text::html::{self, Tag, Token};
 
 /// Deeper elements are read as if they were not there, which bounds every recursion over the tree.
 const MAX_DEPTH: usize = 320;
+/// A space this wide, such as a `\quad`, can separate two statements.
+const WIDE_EMS: f32 = 0.9;
 /// MathML writes these between a function or a factor and the next one, and for a delimiter that is left out.
 const INVISIBLE: [char; 4] = ['\u{2061}', '\u{2062}', '\u{2063}', '\u{fe00}'];
 
@@ -102,6 +104,18 @@ impl Node {
         let below = self.children.get(1).filter(|_| has_below);
         let above = self.children.get(1 + usize::from(has_below));
         Some(Scripts { base: &self.children[0], below, above, is_stacked })
+    }
+
+    /// Its script below, unless that is the label of a brace, which is a quantity and no index.
+    pub fn subscript(&self) -> Option<&Node> {
+        let scripts = self.scripts()?;
+        let is_braced = scripts.is_stacked
+            && scripts.base.scripts().is_some_and(|inner| inner.is_stacked && inner.below.is_some());
+        scripts.below.filter(|_| !is_braced)
+    }
+
+    pub fn is_wide_space(&self) -> bool {
+        matches!(self.layout, Layout::Space { ems: Some(WIDE_EMS..) })
     }
 
     /// The node and all that it holds, in reading order.

@@ -6,9 +6,9 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::json;
 
-use crate::check::passage::{Medium, readable};
-use crate::check::reader;
 use crate::output::Body;
+use crate::passages::reader;
+use crate::passages::{Medium, readable};
 use crate::spanish::terms;
 use crate::text::address;
 

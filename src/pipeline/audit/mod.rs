@@ -9,15 +9,15 @@ use std::sync::Arc;
 
 pub use markup::Markup;
 
-use crate::check::equation::Text;
-use crate::check::equation::statement::{Moduli, Statement, Tally, Terms, Verdict};
-use crate::check::passage::{Passage, Role, readable};
-use crate::check::reader;
 use crate::diagnostic::{Code, Fault, Place, Source};
 use crate::facts::phrase::Notation;
 use crate::formula::macros::Macros;
 use crate::maths::exact::Rational;
 use crate::maths::numerals::Dialect;
+use crate::passages::reader;
+use crate::passages::{Passage, Role, readable};
+use crate::statements::Text;
+use crate::statements::verdict::{Moduli, Statement, Tally, Terms, Verdict};
 
 pub struct Finding {
     /// That of its statement.

@@ -7,10 +7,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use regex::Regex;
 
-use crate::check::equation::statement::Moduli;
 use crate::diagnostic::{Code, Fault, Faults, Source};
 use crate::maths::exact::Rational;
 use crate::source::front_matter;
+use crate::statements::verdict::Moduli;
 
 /// A modulus that the text does not name is looked for up to this.
 const MAX_GUESSED: u32 = 1000;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::Ledger;
 use super::origin::{method, source_url, url};
-use crate::check::equation::statement::Extent;
 use crate::check::provenance::Typed;
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
 use crate::facts::printed::Printed;
+use crate::statements::verdict::Extent;
 use crate::template::{Names, Variable};
 
 fn notation_name(notation: Notation) -> &'static str {

@@ -5,16 +5,18 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Lexer;
-use crate::check::passage::{Annotation, Form, Shape, readable};
+use crate::formula::layout::{Layout, Node, Scripts};
 use crate::maths::exact::{self, Operator, power_of_ten, whole};
 use crate::maths::number::Number;
 use crate::maths::reason::Reason;
 use crate::maths::token::{self, Kind, Stack, Token};
 use crate::maths::tree::{Expr, Function};
+use crate::passages::{Annotation, Formula, readable};
+use crate::statements::display::{self, Gap, Item};
 
 /// The longest name of a function, in letters.
 const MAX_NAME: usize = 7;
-/// After a `d`, these make a differential.
+/// After a `d`, these letters make a differential.
 const VARIABLES: &str = "x y z t u v r s θ";
 const PRIMES: [char; 5] = ['′', '″', '‴', '⁗', '\''];
 const BRACES: [&str; 2] = ["⏟", "⏞"];
@@ -86,9 +88,9 @@ fn with_conditions_closed(tokens: Vec<Token>, text: &str) -> Vec<Token> {
             let is_bound = |token: &Token| !matches!(token.kind, Kind::Break | Kind::Comma);
             let is_part = closed[..start].last().is_some_and(is_bound) || tokens.peek().is_some_and(is_bound);
             let is_set = closed[start].kind != Kind::Open;
-            let has_rows = closed[start..]
-                .iter()
-                .any(|token| token.kind == Kind::Break && text[token.range.clone()].starts_with('\u{2029}'));
+            let has_rows = closed[start..].iter().any(|token| {
+                token.kind == Kind::Break && text[token.range.clone()].starts_with(['\n', '\t'])
+            });
             if !has_rows && (is_set || (has_condition && is_part)) {
                 let whole = merged(
                     Kind::Opaque(if is_set { Reason::NotNumbers } else { Reason::UnknownFunction }),
@@ -118,35 +120,66 @@ fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
     }
 }
 
-impl<'a> Lexer<'a> {
-    /// The outermost shape that starts here.
-    pub(super) fn shape_here(&mut self) -> Option<&'a Shape> {
-        while self.shapes.first().is_some_and(|shape| shape.range.start < self.at || shape.range.is_empty()) {
-            self.shapes = &self.shapes[1..];
-        }
-        let shape = self
-            .shapes
-            .first()
-            .filter(|shape| shape.range.start == self.at && shape.range.end <= self.end)?;
-        self.shapes = &self.shapes[1..];
-        Some(shape)
-    }
+/// The number of columns of a table that is a matrix: it has brackets, rows of one length and no equations.
+fn matrix_columns(before: Option<&Node>, table: &Node, after: Option<&Node>) -> Option<usize> {
+    let is_enclosed =
+        matches!((before?.text.as_str(), after?.first_text()), ("(", ")") | ("[", "]") | ("|", "|"));
+    let columns = table.children.first()?.children.len();
+    let is_even = columns > 0 && table.children.iter().all(|row| row.children.len() == columns);
+    (is_enclosed && is_even && !table.leaves().any(|leaf| leaf.text.contains('='))).then_some(columns)
+}
 
-    fn part(&mut self, range: &Range<usize>) -> Vec<Token> {
+/// Whether a node is read as prose is, together with its neighbours: `1`, `.` and `5` make one numeral.
+fn is_plain_text(node: &Node) -> bool {
+    match node.layout {
+        Layout::Identifier | Layout::Operator { .. } => !node.text.starts_with(char::is_alphanumeric),
+        Layout::Number | Layout::Characters => true,
+        Layout::Space { .. } => !node.is_wide_space(),
+        _ => false,
+    }
+}
+
+impl Lexer<'_> {
+    /// The tokens of a node, from an offset of its text on.
+    fn part_from(&self, node: &Node, start: usize) -> Vec<Token> {
         let mut inner = Lexer {
-            at: range.start,
-            end: range.end,
+            at: start,
+            end: node.place.end,
             in_formula: true,
             spaced: false,
-            ..Lexer::new(self.text, self.shapes, self.dialect)
+            ..Lexer::new(self.text, self.hidden, self.dialect)
         };
-        let tokens = inner.tokens();
-        self.shapes = inner.shapes;
-        with_conditions_closed(with_names_joined(tokens), self.text)
+        for item in
+            display::items(node, &|before, table, after| matrix_columns(before, table, after).is_some())
+        {
+            match item {
+                Item::Node(node) if node.is_operator() && node.text.is_empty() => {
+                    inner.read_to(node.place.start);
+                    inner.gap(Gap::Remark, 0);
+                }
+                Item::Node(node) if !is_plain_text(node) && inner.reaches(&node.place) => inner.node(node),
+                Item::Gap(gap, place) if inner.reaches(&place) => inner.gap(gap, place.len()),
+                _ => {}
+            }
+        }
+        with_conditions_closed(with_names_joined(inner.finish()), self.text)
     }
 
-    fn parts(&mut self, ranges: &[Range<usize>]) -> Vec<Vec<Token>> {
-        ranges.iter().map(|range| self.part(range)).collect()
+    fn part(&self, node: &Node) -> Vec<Token> {
+        self.part_from(node, node.place.start)
+    }
+
+    fn stack<'n>(&self, stack: Stack, parts: impl IntoIterator<Item = &'n Node>) -> Kind {
+        Kind::Stack(stack, parts.into_iter().map(|part| self.part(part)).collect())
+    }
+
+    fn gap(&mut self, gap: Gap, length: usize) {
+        match gap {
+            Gap::Continuation => return self.continue_row(),
+            Gap::Remark => self.aside = self.aside.or(Some(self.tokens.len())),
+            Gap::NewStatement => self.aside = None,
+        }
+        self.push(Kind::Break, length);
     }
 
     fn append(&mut self, mut tokens: Vec<Token>) {
@@ -160,49 +193,41 @@ impl<'a> Lexer<'a> {
         readable(&self.text[range.clone()]).split_whitespace().collect()
     }
 
-    pub(super) fn shape(&mut self, shape: &Shape) {
-        let last = self.tokens.last().map_or("", |last| &self.text[last.range.clone()]);
-        let kind = match (shape.form, &shape.parts[..]) {
-            (Form::Formula { annotation, .. }, _) => return self.formula(shape, annotation),
-            (Form::Name { is_text }, _) => match self.name(&shape.range, is_text) {
+    fn node(&mut self, node: &Node) {
+        let follows_bracket = self.tokens.last().is_some_and(|last| &self.text[last.range.clone()] == "(");
+        let kind = match (node.layout, &node.children[..]) {
+            _ if node.is_leaf() => match self.name(&node.place, node.layout == Layout::Words) {
                 Some(kind) => kind,
                 None => return,
             },
-            (Form::Hidden, _) => return self.at = shape.range.end,
-            (Form::Struck, _) => return,
-            (Form::Table { columns }, cells) => match self.matrix(shape, columns, last) {
-                Some(columns) => Kind::Stack(Stack::Of(Function::Matrix { columns }), self.parts(cells)),
-                None => return,
-            },
-            (Form::Fraction, parts @ [above, below]) => {
-                let is_derivative = self.written(above).starts_with('d')
-                    && self
-                        .written(below)
-                        .strip_prefix('d')
-                        .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-                if is_derivative {
-                    Kind::Opaque(Reason::Limit)
-                } else {
-                    Kind::Stack(Stack::Fraction, self.parts(parts))
-                }
+            (Layout::Phantom | Layout::Space { .. }, _) => return self.at = node.place.end,
+            (Layout::Table { .. }, rows @ [first, ..]) => {
+                let matrix = Function::Matrix { columns: first.children.len() };
+                self.stack(Stack::Of(matrix), rows.iter().flat_map(|row| &row.children))
             }
-            (Form::Binomial, parts @ [_, _]) if last == "(" => {
-                Kind::Stack(Stack::Of(Function::Binomial), self.parts(parts))
+            (Layout::Fraction, [above, below]) if self.is_derivative(above, below) => {
+                Kind::Opaque(Reason::Limit)
             }
-            (Form::Root, parts @ ([_] | [_, _])) => Kind::Stack(Stack::Of(Function::Root), self.parts(parts)),
-            (Form::Scripts { has_below, is_stacked }, [base, scripts @ ..]) if !scripts.is_empty() => {
-                let (below, above) =
-                    if has_below { (scripts.first(), scripts.get(1)) } else { (None, scripts.first()) };
-                self.scripts(base, below, above, is_stacked);
-                return self.at = shape.range.end;
+            (Layout::Fraction, parts) => self.stack(Stack::Fraction, parts),
+            (Layout::Stack, parts) if follows_bracket => self.stack(Stack::Of(Function::Binomial), parts),
+            (Layout::Root, parts @ [_, ..]) => self.stack(Stack::Of(Function::Root), parts),
+            _ if let Some(scripts) = node.scripts() => {
+                self.scripts(scripts);
+                return self.at = node.place.end;
             }
             _ => Kind::Opaque(Reason::Notation),
         };
-        self.push(kind, shape.range.len());
+        self.push(kind, node.place.len());
     }
 
-    fn formula(&mut self, shape: &Shape, annotation: Annotation) {
-        let tokens = self.part(&shape.range);
+    fn is_derivative(&self, above: &Node, below: &Node) -> bool {
+        let variable = self.written(&below.place);
+        above.first_text().starts_with('d')
+            && variable.strip_prefix('d').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    }
+
+    pub(super) fn formula(&mut self, Formula { tree, annotation, .. }: &Formula) {
+        let (tokens, annotation) = (self.part(tree), *annotation);
         let carries_on = |first: &Token| {
             first.relation().is_some()
                 || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
@@ -215,14 +240,14 @@ impl<'a> Lexer<'a> {
         }
         self.spaced |= self.text[self.at..].starts_with(char::is_whitespace);
         self.append(tokens);
-        self.at = shape.range.end;
+        self.at = tree.place.end;
         if annotation != Annotation::Plain {
             self.push(Kind::Break, 0);
         }
         self.spaced = self.text[..self.at].ends_with(char::is_whitespace);
     }
 
-    /// `None` for signs and words, which are read as in prose.
+    /// Reads the name of a function or a letter. It gives `None` for signs and words, which are read as in prose.
     fn name(&self, range: &Range<usize>, is_text: bool) -> Option<Kind> {
         let name = self.written(range);
         let plain: String = name.nfkc().collect();
@@ -246,37 +271,19 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Its columns, if a table is a matrix.
-    fn matrix(&self, shape: &Shape, columns: Option<usize>, bracket: &str) -> Option<usize> {
-        let closing = match bracket {
-            "(" => ')',
-            "[" => ']',
-            "|" => '|',
-            _ => return None,
-        };
-        let is_enclosed = self.text[shape.range.end..].starts_with(closing);
-        columns.filter(|&columns| columns > 0 && is_enclosed && !self.text[shape.range.clone()].contains('='))
-    }
-
-    fn scripts(
-        &mut self,
-        base: &Range<usize>,
-        below: Option<&Range<usize>>,
-        above: Option<&Range<usize>>,
-        is_stacked: bool,
-    ) {
-        let is_struck = self
-            .shapes
-            .first()
-            .is_some_and(|shape| shape.form == Form::Struck && shape.range.start == base.start);
-        let tokens = self.part(base);
-        let range = base.start..above.or(below).map_or(base.end, |script| script.end);
+    fn scripts(&mut self, Scripts { base: base_node, below, above, is_stacked }: Scripts) {
+        let is_struck = base_node
+            .descendants()
+            .find(|node| node.layout != Layout::Row)
+            .is_some_and(|node| node.layout == Layout::Struck);
+        let (tokens, base) = (self.part(base_node), &base_node.place);
+        let range = base.start..above.or(below).map_or(base.end, |script| script.place.end);
         let one = |kind: Kind| vec![Token { kind, range: range.clone(), spaced: false, in_formula: true }];
-        let script = above.or(below).map(|script| self.written(script)).unwrap_or_default();
+        let script = above.or(below).map(|script| self.written(&script.place)).unwrap_or_default();
         let is_braced = BRACES.contains(&script.as_str())
             || BRACES.iter().any(|brace| self.written(base).trim_end_matches(')').ends_with(brace));
         match (&tokens[..], is_stacked) {
-            // The number that is left after cancelling.
+            // The script of a struck number is what is left after cancelling, and no exponent.
             _ if is_struck => self.append(one(Kind::Opaque(Reason::Ambiguous))),
             ([Token { kind: Kind::Opaque(reason), .. }], _) => self.append(one(Kind::Opaque(*reason))),
             ([Token { kind: Kind::Relation(_), .. }], true)
@@ -306,7 +313,9 @@ impl<'a> Lexer<'a> {
         let start = self.tokens.len().checked_sub(1 + usize::from(has_bare_sign))?;
         let written = self.written(&token::span(&self.tokens[start..]));
         let (units, decimals) = written.split_once([',', '.']).filter(|_| self.tokens[start].is_number())?;
-        period.bytes().all(|digit| digit.is_ascii_digit()).then_some(())?;
+        if !period.bytes().all(|digit| digit.is_ascii_digit()) {
+            return None;
+        }
         let fixed = exact::parse(&format!("{units}{decimals}"))?;
         let endless = exact::apply(
             Operator::Divide,
@@ -336,15 +345,17 @@ impl<'a> Lexer<'a> {
         self.tokens.push(Token { kind, range: range.clone(), spaced: false, in_formula: true });
     }
 
-    fn subscript(&mut self, range: &Range<usize>) {
+    fn subscript(&mut self, script: &Node) {
+        let range = &script.place;
         self.tokens = with_last_name_joined(std::mem::take(&mut self.tokens));
         if !self.extend_name(&format!("_{}", self.written(range)), range.end) {
-            let part = self.part(range);
+            let part = self.part(script);
             self.push_script(Kind::Stack(Stack::Subscript, vec![part]), range);
         }
     }
 
-    fn superscript(&mut self, range: &Range<usize>) {
+    fn superscript(&mut self, script: &Node) {
+        let range = &script.place;
         let written = self.written(range);
         let primes = &written[..written.len() - written.trim_start_matches(PRIMES).len()];
         let mark = if ["∗", "*"].contains(&written.as_str()) { &written } else { primes };
@@ -357,7 +368,7 @@ impl<'a> Lexer<'a> {
             return self.push_script(Kind::Opaque(Reason::Limit), range);
         }
         if mark.len() < written.len() {
-            let part = self.part(&(self.text.ceil_char_boundary(range.start + mark.len())..range.end));
+            let part = self.part_from(script, self.text.ceil_char_boundary(range.start + mark.len()));
             self.push_script(Kind::Stack(Stack::Superscript, vec![part]), range);
         }
     }

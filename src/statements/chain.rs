@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::link::Comparison;
 use super::runs::Run;
 use super::side::Side;
-use super::statement::{Link, Statement, Terms, Verdict};
-use crate::check::passage::Annotation;
+use super::verdict::{Link, Statement, Terms, Verdict};
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::{CONSTANTS, Conventions, Evaluator};
 use crate::maths::exact::Operator;
@@ -16,6 +15,7 @@ use crate::maths::reason::Reason;
 use crate::maths::token::{Kind, Token, span};
 use crate::maths::tree::Relation;
 use crate::maths::value::Value;
+use crate::passages::Annotation;
 
 /// All that a verdict depends on besides the tokens.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use num_traits::{Signed, Zero};
 use super::message::spelt;
 use super::runs::continues;
 use super::side::{self, Side};
-use super::statement::{Statement, Verdict};
+use super::verdict::{Statement, Verdict};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{Operator, whole};
 use crate::maths::number::Number;

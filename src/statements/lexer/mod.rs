@@ -2,21 +2,22 @@
 
 mod formula;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::check::passage::{ASIDE, BREAK, CONTINUED, INVISIBLE_TIMES, Shape};
 use crate::maths::exact::{Operator, Rational, whole};
 use crate::maths::number_words;
 use crate::maths::numerals::{self, Dialect, Numeral, superscript_digit};
 use crate::maths::reason::Reason;
 use crate::maths::token::{Kind, Token};
 use crate::maths::tree::{Fold, Function, Relation};
+use crate::passages::{Formula, Ranges};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const SYMBOL: Kind = Kind::Opaque(Reason::Notation);
-/// In a formula these end a statement, and any other sign that is not known is part of one.
+/// In a formula these signs end a statement, and any other sign that is not known is part of one.
 const SEPARATORS: &str = ".;:?¿¡∀∃∄∴∵□■∎\"“”«»";
 
 const DIGRAPHS: [(&str, Kind); 21] = [
@@ -76,7 +77,7 @@ fn sign(c: char, in_formula: bool) -> Kind {
         '←'..='⇿' | '⟵'..='⟿' | BREAK_MASK => Kind::Break,
         _ if in_formula && SEPARATORS.contains(c) => Kind::Break,
         SYMBOL_MASK | '□' | '′'..='‴' | '⁗' | '‰' => SYMBOL,
-        '¤' | '±' | '&' | '\\' | '_' | '~' | '•' | '{' | '}' | '⟨' | '⟩' | '‖' | '∀'..='⋿' => {
+        '±' | '&' | '\\' | '_' | '~' | '•' | '{' | '}' | '⟨' | '⟩' | '‖' | '∀'..='⋿' => {
             Kind::Foreign
         }
         _ if c.is_numeric() => SYMBOL,
@@ -87,8 +88,8 @@ fn sign(c: char, in_formula: bool) -> Kind {
 
 struct Lexer<'a> {
     text: &'a str,
-    /// Those that are still ahead, in the order of their start tags.
-    shapes: &'a [Shape],
+    /// The parts of the text that are masked. A formula's nodes there are not read.
+    hidden: &'a Ranges<char>,
     dialect: Dialect,
     tokens: Vec<Token>,
     at: usize,
@@ -101,15 +102,21 @@ struct Lexer<'a> {
     remarks: Vec<Token>,
 }
 
-pub fn tokenize(text: &str, shapes: &[Shape], dialect: Dialect) -> Vec<Token> {
-    Lexer::new(text, shapes, dialect).tokens()
+pub fn tokenize(text: &str, formulas: &[Formula], hidden: &Ranges<char>, dialect: Dialect) -> Vec<Token> {
+    let mut lexer = Lexer::new(text, hidden, dialect);
+    for formula in formulas {
+        if lexer.reaches(&formula.tree.place) {
+            lexer.formula(formula);
+        }
+    }
+    lexer.finish()
 }
 
 impl<'a> Lexer<'a> {
-    fn new(text: &'a str, shapes: &'a [Shape], dialect: Dialect) -> Lexer<'a> {
+    fn new(text: &'a str, hidden: &'a Ranges<char>, dialect: Dialect) -> Lexer<'a> {
         Lexer {
             text,
-            shapes,
+            hidden,
             dialect,
             tokens: Vec::new(),
             at: 0,
@@ -121,21 +128,29 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn tokens(&mut self) -> Vec<Token> {
-        while let Some(c) = self.text.get(self.at..self.end).and_then(|rest| rest.chars().next()) {
-            match self.shape_here() {
-                Some(shape) => self.shape(shape),
-                None => self.step(c),
-            }
+    /// Reads plain text up to an offset, which no numeral or word runs past.
+    fn read_to(&mut self, end: usize) {
+        while let Some(plain) = self.text.get(self.at..end)
+            && let Some(first) = plain.chars().next()
+        {
+            self.step(first, plain);
         }
-        self.tokens.append(&mut self.remarks);
-        std::mem::take(&mut self.tokens)
     }
 
-    /// The text up to the next shape, which no numeral or word runs into.
-    fn plain_rest(&self) -> &'a str {
-        let next = self.shapes.iter().map(|shape| shape.range.start).find(|&start| start > self.at);
-        &self.text[self.at..next.unwrap_or(self.end).min(self.end)]
+    /// Reads up to a part of a formula, and says whether that part is still to be read.
+    /// It is not if it is masked, or if the last token took it in, as in `5 \text{ millones}`.
+    fn reaches(&mut self, place: &Range<usize>) -> bool {
+        if place.is_empty() || self.hidden.covers(place) {
+            return false;
+        }
+        self.read_to(place.start);
+        self.at == place.start
+    }
+
+    fn finish(mut self) -> Vec<Token> {
+        self.read_to(self.end);
+        self.tokens.append(&mut self.remarks);
+        self.tokens
     }
 
     fn push(&mut self, kind: Kind, length: usize) {
@@ -157,14 +172,13 @@ impl<'a> Lexer<'a> {
         }
         self.tokens.pop_if(|last| matches!(&self.text[last.range.clone()], "," | "."));
         // A sign that ends a row may be said again at the start of the next.
-        let next = self.text[self.at..].trim_start_matches([CONTINUED, '\t', '\u{2009}']);
+        let next = self.text[self.at..].trim_start();
         self.tokens.pop_if(|last| {
             (last.is_infix() || last.relation().is_some()) && next.starts_with(&self.text[last.range.clone()])
         });
-        (self.at, self.spaced) = (self.at + CONTINUED.len_utf8(), true);
     }
 
-    /// A colon, a dash, a bar or a bracket, which is punctuation as often as arithmetic.
+    /// Reads a colon, a dash, a bar or a bracket, which is punctuation as often as arithmetic.
     fn ambiguous_sign(&self, c: char, after: &str) -> Option<(Kind, usize)> {
         static CITATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]{1,3}\]").unwrap());
         let (last, is_unknown_dialect) = (self.tokens.last(), self.dialect == Dialect::Unknown);
@@ -220,7 +234,8 @@ impl<'a> Lexer<'a> {
         Some((kind, c.len_utf8()))
     }
 
-    fn step(&mut self, c: char) {
+    /// Reads one token from `plain`, which starts with `c`.
+    fn step(&mut self, c: char, plain: &str) {
         static DATE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(
                 r"^(?:[0-3]?[0-9][/-][01]?[0-9][/-][12][0-9]{3}|[12][0-9]{3}-[01][0-9]-[0-3][0-9])(?-u:\b)",
@@ -235,19 +250,14 @@ impl<'a> Lexer<'a> {
                 .any(|bullet| after.trim_start_matches(' ').starts_with(bullet))
         };
         match c {
-            INVISIBLE_TIMES | '\u{2061}' | '\u{2009}' | 'º' | '€' | '$' => self.at += c.len_utf8(),
+            '\u{2061}'..='\u{2063}' | '\u{2009}' | 'º' | '€' | '$' => self.at += c.len_utf8(),
             '°' if !self.tokens.last().is_some_and(Token::is_number) => self.at += c.len_utf8(),
-            CONTINUED => self.continue_row(),
-            ASIDE | BREAK => {
-                self.aside = (c == ASIDE).then(|| self.aside.unwrap_or(self.tokens.len()));
-                self.push(Kind::Break, c.len_utf8());
-            }
             '\n' if starts_item() && !self.in_formula => self.push(Kind::Break, 1),
             _ if c.is_whitespace() => (self.at, self.spaced) = (self.at + c.len_utf8(), true),
             '0'..='9' => {
                 match DATE.find(rest).filter(|_| self.dialect == Dialect::Unknown && !self.in_formula) {
                     Some(date) => self.push(SYMBOL, date.len()),
-                    None => self.number(self.plain_rest()),
+                    None => self.number(plain),
                 }
             }
             '⌊' | '⌈' => {
@@ -264,7 +274,7 @@ impl<'a> Lexer<'a> {
                 };
                 match digraph().or_else(|| self.ambiguous_sign(c, after)) {
                     Some((kind, length)) => self.push(kind, length),
-                    None if c.is_alphabetic() => self.word(self.plain_rest()),
+                    None if c.is_alphabetic() => self.word(plain),
                     None => self.push(sign(c, self.in_formula), c.len_utf8()),
                 }
             }

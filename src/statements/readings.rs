@@ -2,14 +2,14 @@
 
 use super::chain::Court;
 use super::runs::{self, Run};
-use super::statement::{Statement, Verdict};
+use super::verdict::{Statement, Verdict};
 use super::{letters, lexer};
-use crate::check::passage::Annotation;
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::value_of;
 use crate::maths::numerals::{self, Dialect, is_group_space};
 use crate::maths::parser::{self, Syntax};
 use crate::maths::token::{self, Kind, Stack, Token};
+use crate::passages::{Annotation, Ranges};
 
 /// Past these an equation is tried in fewer ways, which keeps the time linear.
 const MAX_AMBIGUOUS: usize = 6;
@@ -156,7 +156,7 @@ fn rereadings(run: &Run, text: &str) -> Vec<String> {
 }
 
 fn judge_prose(text: &str, court: &Court) -> Vec<Statement> {
-    let tokens = runs::settled(lexer::tokenize(text, &[], court.dialect));
+    let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), court.dialect));
     runs::split(&tokens, text, court.dialect)
         .iter()
         .map(|run| judge_run(run, &Court { text, ..court.clone() }))

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::mathml::{self, Layout, Spelling, Surroundings};
-use super::passage::{Form, Medium, NumberTag, Passage, Role, Shape, Span};
+use super::formula::OpenFormula;
+use super::{Medium, NumberTag, Passage, Role, Span};
 use crate::facts::phrase::Notation;
 use crate::text::html::{self, Tag, Token, is_spoken};
 
@@ -12,53 +12,14 @@ use crate::text::html::{self, Tag, Token, is_spoken};
 const MAX_DEPTH: usize = 512;
 
 fn is_block(name: &str) -> bool {
-    matches!(
-        name,
-        "p" | "li"
-            | "div"
-            | "td"
-            | "th"
-            | "tr"
-            | "h1"
-            | "h2"
-            | "h3"
-            | "h4"
-            | "h5"
-            | "h6"
-            | "ul"
-            | "ol"
-            | "dl"
-            | "dt"
-            | "dd"
-            | "table"
-            | "caption"
-            | "figure"
-            | "figcaption"
-            | "blockquote"
-            | "pre"
-            | "hr"
-            | "section"
-            | "article"
-            | "aside"
-            | "nav"
-            | "header"
-            | "footer"
-            | "main"
-            | "body"
-            | "head"
-            | "title"
-            | "details"
-            | "summary"
-            | "button"
-            | "option"
-            | "label"
-            | "legend"
-            | "textarea"
-            | "address"
-            | "svg"
-            | "text"
-            | "desc"
-    )
+    match name {
+        "p" | "div" | "blockquote" | "pre" | "hr" | "address" | "figure" | "figcaption" => true,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "li" | "ul" | "ol" | "dl" | "dt" | "dd" => true,
+        "table" | "caption" | "tr" | "td" | "th" | "details" | "summary" => true,
+        "section" | "article" | "aside" | "nav" | "header" | "footer" | "main" | "body" | "head" => true,
+        "title" | "button" | "option" | "label" | "legend" | "textarea" | "svg" | "text" | "desc" => true,
+        _ => false,
+    }
 }
 
 fn declared_role(tag: &Tag) -> Option<Role> {
@@ -99,24 +60,14 @@ fn declared_role(tag: &Tag) -> Option<Role> {
 struct Element<'a> {
     name: Cow<'a, str>,
     is_block: bool,
-    /// It is one of the headings that the page of numbers lists, or is inside one.
+    /// Whether it is, or is inside, one of the headings that the page of numbers lists.
     is_in_heading: bool,
-    layout: Layout,
-    children: usize,
     start: usize,
     roles: Vec<Role>,
-    /// Written when it closes: its own, and then what its parent puts after it.
+    /// This is written when it closes.
     suffix: &'static str,
-    separator: &'static str,
-    /// Where it starts with its own prefix.
-    outer_start: usize,
-    /// Which of the passage's shapes it is.
-    shape: Option<usize>,
-    /// Inside a formula, its children; for a table, its cells.
-    parts: Vec<Range<usize>>,
-    row_lengths: Vec<usize>,
     is_hidden: bool,
-    /// For a `<title>`: its text with the origins of its numbers.
+    /// A `<title>` holds no markup, so this has its text with the origins of its numbers.
     origin: Option<String>,
 }
 
@@ -126,20 +77,20 @@ struct Reader<'a, 'v> {
     open: Vec<Element<'a>>,
     /// The end of the last thing read, which is where text that is not in the file is said to be.
     position: usize,
-    formulas: usize,
+    formula: Option<OpenFormula<'a>>,
     visit: &'v mut dyn FnMut(&Passage),
 }
 
 /// Calls `on_tag` for every start tag and `visit` for every passage.
 pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Passage)) {
     let mut reader =
-        Reader { html, passage: Passage::default(), open: Vec::new(), position: 0, formulas: 0, visit };
+        Reader { html, passage: Passage::default(), open: Vec::new(), position: 0, formula: None, visit };
     html::tokenize(html, &mut |token| match token {
         Token::Open(tag) => {
             on_tag(tag);
             reader.open(tag);
         }
-        Token::Close(name, _) => reader.close(name),
+        Token::Close(name, range) => reader.end_tag(name, range.end),
         Token::Text(range) => reader.text(range),
     });
     reader.flush();
@@ -158,6 +109,9 @@ impl<'a> Reader<'a, '_> {
 
     fn text(&mut self, range: Range<usize>) {
         self.position = range.end;
+        if let Some(formula) = &mut self.formula {
+            return formula.builder.text(range);
+        }
         match self.open.last() {
             Some(element) if element.is_hidden => {}
             // Most texts are the line breaks between blocks.
@@ -166,10 +120,6 @@ impl<'a> Reader<'a, '_> {
                 let origin = origin.clone();
                 self.plain_text(range, Some(&origin));
             }
-            Some(element)
-                if self.formulas > 0
-                    && element.name != "mtext"
-                    && self.html[range.clone()].trim().is_empty() => {}
             _ => self.passage.push_html(self.html, range),
         }
     }
@@ -186,8 +136,15 @@ impl<'a> Reader<'a, '_> {
         (self.visit)(&passage);
     }
 
+    fn finish_formula(&mut self) {
+        if let Some(formula) = self.formula.take() {
+            formula.write_to(&mut self.passage);
+        }
+    }
+
     fn flush(&mut self) {
-        if self.passage.is_untouched() && self.formulas == 0 {
+        self.finish_formula();
+        if self.passage.is_untouched() {
             return;
         }
         if !self.passage.text.trim_start().is_empty() {
@@ -207,8 +164,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.passage.clear();
         for element in &mut self.open {
-            (element.start, element.outer_start, element.shape) = (0, 0, None);
-            element.parts.clear();
+            element.start = 0;
         }
     }
 
@@ -233,6 +189,9 @@ impl<'a> Reader<'a, '_> {
                 tag.get(&format!("data-origin-{}", attribute.name)),
             );
         }
+        if name == "math" || self.formula.is_some() {
+            return self.open_in_formula(tag);
+        }
         if self.open.len() >= MAX_DEPTH {
             return;
         }
@@ -247,50 +206,36 @@ impl<'a> Reader<'a, '_> {
             origin: tag.get("data-origin-text").filter(|_| name == "title").map(str::to_owned),
             ..Element::default()
         };
-        if !mathml::is_margin(tag) {
-            self.place_in_parent(&mut element);
-        }
-        element.outer_start = self.passage.text.len();
-        if (self.formulas > 0 || name == "math")
-            && let Some(form) = mathml::form(tag, &self.html[tag.range.end..])
-        {
-            element.shape = Some(self.passage.shapes.len());
-            self.passage.shapes.push(Shape {
-                form,
-                range: element.outer_start..element.outer_start,
-                parts: Vec::new(),
-            });
-        }
         self.begin(tag, &mut element);
         element.start = self.passage.text.len();
-        self.formulas += usize::from(name == "math");
         self.open.push(element);
         if tag.is_empty {
             self.close(name);
         }
     }
 
-    fn place_in_parent(&mut self, element: &mut Element) {
-        let Some(parent) = self.open.last_mut() else { return };
-        parent.children += 1;
-        if (parent.layout, parent.children) == (Layout::Index, 2) {
-            element.roles.push(Role::Notation(Notation::Subscript));
+    fn open_in_formula(&mut self, tag: &Tag<'a>) {
+        match &mut self.formula {
+            Some(formula) => formula.builder.open(tag),
+            None if tag.is_empty || self.open.last().is_some_and(|parent| parent.is_hidden) => {}
+            None => self.formula = Some(OpenFormula::new(self.html, tag)),
         }
-        let (prefix, suffix) = parent.layout.around(parent.children);
-        self.write(prefix);
-        element.separator = suffix;
+        if let (Some(formula), Some(role)) = (&mut self.formula, declared_role(tag)) {
+            formula.roles.push((tag.range.start, role));
+        }
     }
 
+    /// Does what an element's name asks for.
     fn begin(&mut self, tag: &Tag, element: &mut Element) {
-        let with_role = |role| Spelling { role: Some(role), ..Spelling::default() };
-        let wrapped =
-            |prefix: &str, suffix| Spelling { prefix: prefix.into(), suffix, ..Spelling::default() };
-        let Spelling { role, prefix, suffix, layout } = match &*tag.name {
-            "code" | "kbd" | "samp" => with_role(Role::Notation(Notation::Code)),
-            "sub" => with_role(Role::Notation(Notation::Subscript)),
-            "del" | "s" | "strike" => with_role(Role::Struck),
-            "sup" if self.is_inside("a") => with_role(Role::NoteMark),
-            "sup" => wrapped("^(", ")"),
+        match &*tag.name {
+            "code" | "kbd" | "samp" => element.roles.push(Role::Notation(Notation::Code)),
+            "sub" => element.roles.push(Role::Notation(Notation::Subscript)),
+            "del" | "s" | "strike" => element.roles.push(Role::Struck),
+            "sup" if self.is_inside("a") => element.roles.push(Role::NoteMark),
+            "sup" => {
+                self.write("^(");
+                element.suffix = ")";
+            }
             "a" => {
                 if let Some(raised) = self.open.iter_mut().rev().take(2).find(|element| element.name == "sup")
                 {
@@ -298,29 +243,21 @@ impl<'a> Reader<'a, '_> {
                     raised.suffix = "";
                     raised.roles.push(Role::NoteMark);
                 }
-                Spelling::default()
             }
-            "br" => wrapped("\n", ""),
-            "img" => wrapped("\t", ""),
-            name if name.starts_with('m') => {
-                let (before, after) = (self.passage.text.as_str(), &self.html[tag.range.end..]);
-                let place = self.open.last().map_or(1, |parent| parent.children);
-                mathml::spelling(
-                    tag,
-                    &Surroundings {
-                        before,
-                        after,
-                        place,
-                        is_in_table: name == "mspace" && self.is_inside("mtd"),
-                    },
-                )
+            "br" => self.write("\n"),
+            "img" => self.write("\t"),
+            _ => {}
+        }
+    }
+
+    fn end_tag(&mut self, name: &str, end: usize) {
+        if let Some(formula) = &mut self.formula {
+            if formula.builder.close(name, end) || (name != "math" && !self.is_inside(name)) {
+                return;
             }
-            _ => Spelling::default(),
-        };
-        element.layout = layout;
-        element.roles.extend(role);
-        element.suffix = suffix;
-        self.write(&prefix);
+            self.finish_formula();
+        }
+        self.close(name);
     }
 
     fn close(&mut self, name: &str) {
@@ -337,36 +274,6 @@ impl<'a> Reader<'a, '_> {
                     .extend(element.roles.drain(..).map(|role| Span { range: range.clone(), role }));
             }
             self.write(element.suffix);
-            if self.formulas > 0 {
-                self.keep_shape(&mut element, range);
-            }
-            self.formulas -= usize::from(element.name == "math");
-            self.write(element.separator);
-        }
-    }
-
-    /// For an element of a formula that has just closed. `inner` leaves out its prefix and its suffix.
-    fn keep_shape(&mut self, element: &mut Element, inner: Range<usize>) {
-        let outer = element.outer_start..self.passage.text.len();
-        if let Some(parent) = self.open.last_mut() {
-            match &*element.name {
-                "mtr" => {
-                    parent.row_lengths.push(element.parts.len());
-                    parent.parts.append(&mut element.parts);
-                }
-                "mtd" => parent.parts.push(inner.clone()),
-                _ => parent.parts.push(outer.clone()),
-            }
-        }
-        let Some(shape) = element.shape.and_then(|index| self.passage.shapes.get_mut(index)) else { return };
-        shape.range = outer;
-        shape.parts = if element.name == "msqrt" { vec![inner] } else { std::mem::take(&mut element.parts) };
-        if let Form::Table { columns } = &mut shape.form {
-            element.row_lengths.dedup();
-            *columns = element
-                .row_lengths
-                .pop()
-                .filter(|_| element.row_lengths.is_empty() && !shape.parts.is_empty());
         }
     }
 }

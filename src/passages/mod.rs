@@ -1,22 +1,20 @@
-//! A stretch of text that reads as one line, such as a paragraph, a cell or an alt text.
+//! Finished HTML as a reader sees it: a series of passages.
+//!
+//! A passage is a stretch of text that reads as one line, such as a paragraph, a cell or an alt text.
+
+mod formula;
+mod ranges;
+pub mod reader;
 
 use std::ops::Range;
 
+pub use ranges::Ranges;
+
 use crate::facts::phrase::Notation;
+use crate::formula::layout::Node;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
-/// Separates things that do not read as one, such as two formulas on a line.
-pub const BREAK: char = '\u{2029}';
-/// Stands between the letters of a formula, so that they spell no word.
-pub const INVISIBLE_TIMES: char = '\u{2062}';
-/// In an aligned display: a remark starts, and a row carries on from before the remark above it.
-pub const ASIDE: char = '\u{2063}';
-pub const CONTINUED: char = '\u{2028}';
-/// Functions that a formula shows by position, and a line must name.
-pub const BINOMIAL: char = '⦗';
-pub const NTH_ROOT: char = '⎷';
-
-/// What a page says of one of its numbers.
+/// The attributes with which a page states the origin of one of its numbers.
 #[derive(Clone, Debug, Default)]
 pub struct NumberTag {
     pub name: String,
@@ -32,7 +30,7 @@ pub struct NumberTag {
 #[derive(Clone, Debug)]
 pub enum Role {
     Number(NumberTag),
-    /// A typed number that a build has marked so.
+    /// A typed number that an earlier build published as unproved.
     Unproved,
     Flag {
         name: String,
@@ -46,13 +44,9 @@ pub enum Role {
     },
     /// An equation quoted as false.
     Wrong,
-    /// Prose inside a formula.
-    Words,
-    /// A matrix, or cases.
-    Array,
     /// An `<mn>`, with the place in the file where it takes an attribute.
     MathNumber(usize),
-    /// A raised link: a note's mark, not a power.
+    /// A raised link, which is the mark of a note and no power.
     NoteMark,
     Struck,
 }
@@ -63,7 +57,7 @@ pub struct Span {
     pub role: Role,
 }
 
-/// What an author says of a formula.
+/// What an author has written in braces after a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Annotation {
     Plain,
@@ -71,39 +65,12 @@ pub enum Annotation {
     Identity,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// A whole one, with the place in the file where it takes an attribute.
-    Formula {
-        annotation: Annotation,
-        attributes_at: usize,
-    },
-    Name {
-        is_text: bool,
-    },
-    Fraction,
-    Binomial,
-    Root,
-    /// A base and one or two scripts, beside it or stacked on it.
-    Scripts {
-        has_below: bool,
-        is_stacked: bool,
-    },
-    /// Its parts are its cells. `columns` is `None` if its rows differ.
-    Table {
-        columns: Option<usize>,
-    },
-    Struck,
-    Hidden,
-    Other,
-}
-
-/// A part of a formula that its text on one line would not show for certain.
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub form: Form,
-    pub range: Range<usize>,
-    pub parts: Vec<Range<usize>>,
+#[derive(Debug)]
+pub struct Formula {
+    pub tree: Node,
+    pub annotation: Annotation,
+    /// The place in the file where its tag takes an attribute.
+    pub attributes_at: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -119,8 +86,7 @@ pub enum Medium {
 pub struct Passage {
     pub text: String,
     pub spans: Vec<Span>,
-    /// In the order of their start tags.
-    pub shapes: Vec<Shape>,
+    pub formulas: Vec<Formula>,
     pub medium: Medium,
     /// The id of the nearest heading or figure before it.
     pub anchor: String,
@@ -131,24 +97,26 @@ pub struct Passage {
 
 impl Passage {
     pub fn is_untouched(&self) -> bool {
-        self.pieces.is_empty() && self.spans.is_empty() && self.shapes.is_empty()
+        self.pieces.is_empty() && self.spans.is_empty() && self.formulas.is_empty()
     }
 
     pub fn clear(&mut self) {
         self.text.clear();
         self.spans.clear();
-        self.shapes.clear();
+        self.formulas.clear();
         self.pieces.clear();
     }
 
-    /// Each with what its author says of it, and the place in the file where it takes an attribute.
-    pub fn formulas(&self) -> Ranges<(Annotation, usize)> {
-        Ranges::new(self.shapes.iter().filter_map(|shape| match shape.form {
-            Form::Formula { annotation, attributes_at } => {
-                Some((shape.range.clone(), (annotation, attributes_at)))
-            }
-            _ => None,
-        }))
+    /// The first formula that a part of the text touches.
+    pub fn formula_at(&self, range: &Range<usize>) -> Option<&Formula> {
+        let first = self.formulas.partition_point(|formula| formula.tree.place.end <= range.start);
+        self.formulas.get(first).filter(|formula| formula.tree.place.start < range.end)
+    }
+
+    /// The formula that holds the whole of a part of the text.
+    pub fn formula_around(&self, range: &Range<usize>) -> Option<&Formula> {
+        self.formula_at(range)
+            .filter(|formula| formula.tree.place.start <= range.start && range.end <= formula.tree.place.end)
     }
 
     pub fn push(&mut self, text: &str, raw: Range<usize>) {
@@ -224,47 +192,14 @@ impl Passage {
 
 /// Overwrites a range byte for byte, so that offsets stay valid.
 pub fn mask(text: &mut String, range: &Range<usize>, with: char) {
-    text.replace_range(range.clone(), &with.to_string().repeat(range.len()));
+    text.replace_range(range.clone(), &with.encode_utf8(&mut [0; 4]).repeat(range.len()));
 }
 
-/// Ranges that do not overlap, each with a value, searched by position.
-pub struct Ranges<T>(Vec<(Range<usize>, T)>);
-
-impl<T> Default for Ranges<T> {
-    fn default() -> Ranges<T> {
-        Ranges(Vec::new())
-    }
-}
-
-impl<T> Ranges<T> {
-    /// Of two that overlap, the earlier and wider one stays.
-    pub fn new(ranges: impl IntoIterator<Item = (Range<usize>, T)>) -> Ranges<T> {
-        let mut ranges: Vec<_> = ranges.into_iter().collect();
-        ranges.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
-        ranges.dedup_by(|later, earlier| later.0.start < earlier.0.end);
-        Ranges(ranges)
-    }
-
-    pub fn overlapping(&self, range: &Range<usize>) -> Option<&(Range<usize>, T)> {
-        let first = self.0.partition_point(|(other, _)| other.end <= range.start);
-        self.0.get(first).filter(|(other, _)| other.start < range.end)
-    }
-
-    pub fn covers(&self, range: &Range<usize>) -> bool {
-        self.overlapping(range).is_some_and(|(other, _)| other.start <= range.start && range.end <= other.end)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &(Range<usize>, T)> {
-        self.0.iter()
-    }
-}
-
-/// A passage's text for people: without the signs that only its reader needs.
+/// A passage's text for people: on one line, and without masks.
 pub fn readable(text: &str) -> String {
-    if crate::text::bytes::find(text, |byte| !(b' '..0xe0).contains(&byte)).is_none() {
+    if crate::text::bytes::find(text, |byte| byte < b' ').is_none() {
         return text.into();
     }
-    let named = text.replace(BINOMIAL, "binomial").replace(NTH_ROOT, "root");
-    let kept = named.replace([INVISIBLE_TIMES, ASIDE, SYMBOL_MASK, BREAK_MASK], "");
-    kept.split(['\n', '\t', BREAK, CONTINUED]).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
+    let kept = text.replace([SYMBOL_MASK, BREAK_MASK], "");
+    kept.split(['\n', '\t']).filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,4 @@
-use super::statement::{Statement, Terms, Verdict};
+use super::verdict::{Statement, Terms, Verdict};
 use super::{Dialect, Text};
 
 const SITE: Dialect = Dialect::Site { decimal: ',', group: Some('\u{202f}') };

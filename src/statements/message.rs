@@ -1,7 +1,6 @@
 //! Says what is wrong with a link.
 
 use super::side::{self, Side};
-use crate::check::passage::readable;
 use crate::maths::budget::Budget;
 use crate::maths::complex::briefly;
 use crate::maths::exact::{self, Operator, Rational, whole};
@@ -10,6 +9,7 @@ use crate::maths::number::Number;
 use crate::maths::token::{self, Kind, Stack, Token};
 use crate::maths::tree::{Expr, Function, Relation};
 use crate::maths::value::Value;
+use crate::passages::readable;
 
 const MAX_SHOWN: usize = 120;
 

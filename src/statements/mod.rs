@@ -5,6 +5,7 @@
 //! is said in words.
 
 mod chain;
+pub mod display;
 mod habits;
 mod letters;
 mod lexer;
@@ -14,35 +15,37 @@ mod readings;
 mod runs;
 mod sentence;
 mod side;
-pub mod statement;
+pub mod verdict;
 
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use statement::{Statement, Terms};
+use verdict::{Statement, Terms};
 
-use super::passage::{Annotation, Form, Passage, Ranges, Role, Shape, mask};
 use crate::facts::phrase::Notation;
 use crate::maths::numerals::Dialect;
+use crate::passages::{Annotation, Formula, Passage, Ranges, Role, mask};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|";
 
-/// A text to find statements in, with the shapes of its formulas.
-pub struct Text {
+/// A text to find statements in, with the trees of its formulas.
+pub struct Text<'a> {
     masked: String,
-    shapes: Vec<Shape>,
+    /// The parts that are masked, each with its mask.
+    hidden: Ranges<char>,
+    formulas: &'a [Formula],
 }
 
-impl Text {
-    pub fn plain(written: &str) -> Text {
-        Text { masked: written.into(), shapes: Vec::new() }
+impl<'a> Text<'a> {
+    pub fn plain(written: &str) -> Text<'a> {
+        Text { masked: written.into(), hidden: Ranges::default(), formulas: &[] }
     }
 
     /// `None` if it can hold no statement. `unread` are parts that mean nothing to arithmetic.
-    pub fn of(passage: &Passage, unread: impl IntoIterator<Item = Range<usize>>) -> Option<Text> {
+    pub fn of(passage: &'a Passage, unread: impl IntoIterator<Item = Range<usize>>) -> Option<Text<'a>> {
         let written = passage.text.as_str();
         if !written.contains(|c| RELATIONS.contains(c))
             && !written.contains(" es ")
@@ -50,7 +53,6 @@ impl Text {
         {
             return None;
         }
-        let formulas = passage.formulas();
         let mut hidden = Vec::from_iter(unread.into_iter().map(|range| (range, SYMBOL_MASK)));
         for span in &passage.spans {
             match &span.role {
@@ -63,7 +65,7 @@ impl Text {
         }
         // A formula has its own way with subscripts and names.
         let is_in_formula = |range: &Range<usize>| {
-            formulas.overlapping(range).is_some_and(|(formula, _)| formula != range && formulas.covers(range))
+            passage.formula_around(range).is_some_and(|formula| formula.tree.place != *range)
         };
         hidden.retain(|(range, with)| *with == BREAK_MASK || !is_in_formula(range));
         for span in &passage.spans {
@@ -76,8 +78,7 @@ impl Text {
         for (range, with) in hidden.iter() {
             mask(&mut masked, range, *with);
         }
-        let shapes = passage.shapes.iter().filter(|shape| !hidden.covers(&shape.range)).cloned().collect();
-        Some(Text { masked, shapes })
+        Some(Text { masked, hidden, formulas: &passage.formulas })
     }
 
     /// `terms` gives the ways to judge the statement at a place, and the best verdict stands.
@@ -86,12 +87,9 @@ impl Text {
         dialect: Dialect,
         terms: impl Fn(&Range<usize>) -> Vec<Terms>,
     ) -> Vec<Statement> {
-        let annotations = self.shapes.iter().filter_map(|shape| match shape.form {
-            Form::Formula { annotation, .. } => Some((shape.range.clone(), annotation)),
-            _ => None,
-        });
-        let annotations = Ranges::new(annotations);
-        let tokens = runs::settled(lexer::tokenize(&self.masked, &self.shapes, dialect));
+        let annotations =
+            Ranges::new(self.formulas.iter().map(|formula| (formula.tree.place.clone(), formula.annotation)));
+        let tokens = runs::settled(lexer::tokenize(&self.masked, self.formulas, &self.hidden, dialect));
         let mut statements = sentence::find(&tokens, &self.masked);
         for run in runs::split(&tokens, &self.masked, dialect) {
             let range = run.range();

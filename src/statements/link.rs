@@ -3,7 +3,7 @@
 use num_traits::Signed;
 
 use super::side::{self, Side};
-use super::statement::{Link, Moduli, Verdict};
+use super::verdict::{Link, Moduli, Verdict};
 use super::{habits, letters, message};
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::{CONSTANTS, Conventions, Evaluator};
