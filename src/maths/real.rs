@@ -62,9 +62,9 @@ fn magnitude(value: &Float) -> isize {
 }
 
 impl Real {
-    /// `middle` may have been rounded a few times.
+    /// Widens the radius by what a few roundings may have cost the middle and the radius itself.
     fn rounded(middle: Float, radius: Float) -> Real {
-        let radius = radius + (size(&middle) >> (BITS as isize - 4));
+        let radius = &radius + ((size(&middle) + &radius) >> (BITS as isize - 4));
         // A zero may come back with no precision, on which the functions panic.
         let [middle, radius] = [middle, radius].map(|part| part.with_precision(BITS).value());
         Real { middle, radius }
@@ -202,3 +202,6 @@ impl Real {
         self.gently(Context::atan)
     }
 }
+
+#[cfg(test)]
+mod tests;
