@@ -94,3 +94,31 @@ pub fn resolved(escaped: &str, inserts: &Inserts, style: &Style) -> String {
 pub fn as_read(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
     resolved(&escaped(line, inserts), inserts, style)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PIECES: &str = "a|Ñu|İ|ß|Σ|e\u{301}|7|²| |  |\t|\n|\u{a0}|-|_|*|$|\\|«|'|\"|<|>|<b>|&|;|#|&amp;|&lt|&#65;\
+        |&#1;|&ntilde;|😀|\u{e0001}";
+
+    #[test]
+    fn bare_text_gives_the_words_and_the_slug_of_the_general_path() {
+        let (inserts, style) = (Inserts::default(), Style::default());
+        let special = [inserts.of_phrase(Phrase::label(Notation::Code, "x y")), reserved::quoted("a-*")];
+        let pieces: Vec<&str> = PIECES.split('|').chain(special.iter().map(String::as_str)).collect();
+        let (mut random, mut shortcuts) = (fastrand::Rng::with_seed(3), 0);
+        for _ in 0..2000 {
+            let text: String = (0..random.usize(..6)).map(|_| *random.choice(&pieces).unwrap()).collect();
+            let span = Some(crate::marks::position::Span { file: 0, start: 12, end: None });
+            let line = [Inline::Text(Text { text: text.clone(), span })];
+            // Emphasis adds no words, and keeps a line from the shortcut.
+            let general = [Inline::Emphasis(line.to_vec())];
+            assert!(bare_text(&general).is_none());
+            shortcuts += usize::from(bare_text(&line).is_some());
+            assert_eq!(words(&line, &inserts), words(&general, &inserts), "{text:?}");
+            assert_eq!(slug(&line, &inserts, &style), slug(&general, &inserts, &style), "{text:?}");
+        }
+        assert!((1000..2000).contains(&shortcuts), "{shortcuts}");
+    }
+}
