@@ -28,6 +28,11 @@ impl Variable {
         Variable(Value::safe_string(html))
     }
 
+    /// Says whether `{% if %}` takes it for true.
+    pub fn is_true(&self, inserts: &Inserts) -> bool {
+        super::value::is_true(&self.0, inserts)
+    }
+
     pub fn none() -> Variable {
         Variable(Value::none())
     }
