@@ -171,25 +171,3 @@ fn a_copy_of_the_embedded_templates_behaves_as_they_do() {
     }
     assert!(site.built().output() == original);
 }
-
-#[test]
-fn a_site_s_copy_of_a_layout_gives_what_the_embedded_one_does() {
-    let post = |date: &str| {
-        format!("---\ntitle: A <b> & c\ndate: {date}\ntags: [x]\nauthor: La *redacción*\n---\nHola")
-    };
-    let site = Site::empty()
-        .with(
-            "content/site.toml",
-            "base_url = 'https://example.org/'\nfeed = true\nmenu = [{ title = 'A', link = 'a.md' }]",
-        )
-        .with("content/a.md", post("2026-01-02"))
-        .with("content/otros/b.md", post("2026-01-03"))
-        .with("content/c.md", "---\ndate: pronto\ndescription: '{{ \"\" }}'\n---\nHola")
-        .built();
-    let embedded = site.output();
-    for name in ["base", "page", "index", "list", "cards"] {
-        let layout = std::fs::read_to_string(format!("{}/templates/{name}.html", env!("CARGO_MANIFEST_DIR")));
-        site.put(&format!("templates/{name}.html"), layout.unwrap() + "{# A copy #}");
-    }
-    assert!(site.built().output() == embedded);
-}

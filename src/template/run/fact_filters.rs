@@ -144,7 +144,9 @@ pub fn words(call: &Call) -> Outcome {
 pub fn pluralize(call: &Call) -> Outcome {
     let number = value::number(call.value, call.inserts()).ok_or_else(|| call.needs("a number"))?;
     let (name, usual) = if number.abs().is_one() { ("singular", "") } else { ("plural", "s") };
-    call.argument(name).map_or(Ok(usual.into()), |ending| call.shown(ending))
+    let Some(ending) = call.argument(name) else { return Ok(usual.into()) };
+    // Tera escapes the ending even if it was safe.
+    Ok(call.shown(ending)?.as_str().unwrap_or_default().into())
 }
 
 /// `abs`, `int` and `float`. A fact goes through only if its value stays the same.

@@ -1,0 +1,2 @@
+mod layouts;
+mod tera_itself;
