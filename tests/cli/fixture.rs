@@ -137,22 +137,40 @@ impl Site {
     }
 }
 
+/// Splits each line at its `⇒`. A line without one panics, since it would otherwise test nothing.
+#[track_caller]
+fn split_cases(lines: &str) -> Vec<(&str, &str)> {
+    let mut cases = Vec::new();
+    for line in lines.lines().filter(|line| !line.trim().is_empty()) {
+        let Some((source, expected)) = line.split_once('⇒') else {
+            panic!("this case has no `⇒`: {line}")
+        };
+        cases.push((source.trim(), expected.trim()));
+    }
+    cases
+}
+
+#[test]
+#[should_panic(expected = "has no `⇒`: b => c")]
+fn a_case_without_its_arrow_is_not_dropped() {
+    split_cases("a ⇒ b\n\nb => c");
+}
+
 /// Each line is `source ⇒ text`. All go in one page, which must build, pass `check` and print those texts.
 #[track_caller]
-pub fn assert_prints(site: Site, cases: &str) {
-    let cases: Vec<(&str, &str)> =
-        cases.lines().filter_map(|line| line.split_once('⇒')).map(|(a, b)| (a.trim(), b.trim())).collect();
+pub fn assert_prints(site: Site, cases: &str) -> Site {
+    let cases = split_cases(cases);
     let page: String = cases.iter().map(|case| format!("{}\n\n", case.0)).collect();
     let site = site.with("content/a.md", format!("# Prueba\n\n{page}")).built();
     site.run("check").passes();
     assert_eq!(texts(&site.page(), ".prose > p"), cases.iter().map(|case| case.1).collect::<Vec<_>>());
+    site
 }
 
 /// Each line is `source ⇒ message`, and goes in a page of its own, which must be refused with that code.
 #[track_caller]
 pub fn assert_refuses_as(code: &str, cases: &str) {
-    let cases: Vec<(&str, &str)> =
-        cases.lines().filter_map(|line| line.split_once('⇒')).map(|(a, b)| (a.trim(), b.trim())).collect();
+    let cases = split_cases(cases);
     let site = Site::empty();
     for (index, (source, _)) in cases.iter().enumerate() {
         site.put(&format!("content/p{index}.md"), format!("# Prueba\n\n{}\n", source.replace('¶', "\n")));
