@@ -105,9 +105,9 @@ impl Parser<'_, '_> {
     }
 
     fn chain(&mut self, first: Path, keyword: &str, strength: u8) -> Result<String, Problem> {
-        let mut code = format!("({} | apply_levels", self.close(first));
+        let mut code = format!("({} | weigh", self.close(first));
         while self.eat(keyword) {
-            let _ = write!(code, " {keyword} {} | apply_levels", self.binding(strength)?);
+            let _ = write!(code, " {keyword} {} | weigh", self.binding(strength)?);
         }
         Ok(code + ") | last_weighed")
     }
@@ -116,7 +116,7 @@ impl Parser<'_, '_> {
         self.expect("if")?;
         let condition = self.expression()?;
         self.expect("else")?;
-        Ok(format!("({} if {condition} | apply_levels else {})", self.close(when_true), self.expression()?))
+        Ok(format!("({} if {condition} | weigh else {})", self.close(when_true), self.expression()?))
     }
 
     fn piped(&mut self, mut input: Path) -> Result<String, Problem> {
@@ -243,7 +243,7 @@ impl Parser<'_, '_> {
             }
             (Kind::Word, "not") => {
                 self.take();
-                format!("(not {} | apply_levels)", self.binding(NOT)?)
+                format!("(not {} | weigh)", self.binding(NOT)?)
             }
             (Kind::Word, constant) if CONSTANTS.contains(&constant) => self.name()?.text.into(),
             (Kind::Word, name) if !KEYWORDS.contains(&name) => return self.named(),

@@ -83,7 +83,7 @@ impl Parser<'_, '_> {
             self.list_depth -= 1;
             let _ = write!(code, " for {}", self.iteration(Self::operand_of_if)?);
             if self.eat("if") {
-                let _ = write!(code, " if {} | apply_levels", self.operand_of_if()?);
+                let _ = write!(code, " if {} | weigh", self.operand_of_if()?);
             }
             self.list_depth += 1;
             self.finish()?;

@@ -134,7 +134,7 @@ impl Parser<'_, '_> {
         }
         let keyword = self.name()?;
         let code = match keyword.text {
-            "if" => format!("if {} | apply_levels", self.expression()?),
+            "if" => format!("if {} | weigh", self.expression()?),
             "elif" | "else" => self.branch(keyword)?,
             "for" => format!("for {}", self.iteration(Self::expression)?),
             "set" | "set_global" => format!("{} {}", keyword.text, self.assignment()?),
@@ -185,11 +185,7 @@ impl Parser<'_, '_> {
                 ));
             }
         }
-        Ok(if is_else {
-            "else".into()
-        } else {
-            format!("elif {} | apply_levels", self.or_failed(Self::expression))
-        })
+        Ok(if is_else { "else".into() } else { format!("elif {} | weigh", self.or_failed(Self::expression)) })
     }
 
     fn assignment(&mut self) -> Result<String, Problem> {

@@ -31,7 +31,7 @@ use crate::text::reserved::FAILED;
 const FILTERS: [(&str, Hook); 14] = [
     ("emit", emit),
     ("place", place),
-    ("apply_levels", apply_levels),
+    ("weigh", weigh),
     ("last_weighed", |call| Ok(call.rendering.last_weighed.borrow().clone())),
     ("fail", |_| Ok(FAILED.into())),
     ("each", each),
@@ -108,7 +108,7 @@ fn place(call: &Call) -> Outcome {
 }
 
 /// `a or b` is the last operand that was tested, and Tera cannot test a fact.
-fn apply_levels(call: &Call) -> Outcome {
+fn weigh(call: &Call) -> Outcome {
     call.rendering.last_weighed.replace(call.value.clone());
     Ok(value::is_true(call.value, call.inserts()).into())
 }
