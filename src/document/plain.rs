@@ -17,7 +17,7 @@ use crate::text::reserved::{self, has_placeholder};
 impl Label {
     pub fn phrase(self) -> Phrase {
         let noun = capitalised(self.kind.noun());
-        // A solution belongs to the exercise before it, whose number its own might not be.
+        // A solution shows no number, because its own count might differ from its exercise's.
         if self.kind == Counted::Solution { noun.into() } else { counter(&format!("{noun} {}", self.number)) }
     }
 }
@@ -48,7 +48,7 @@ fn write(line: &[Inline], inserts: &Inserts, spell: &dyn Fn(&Formula) -> String,
     }
 }
 
-/// Escaped, with its marks and placeholders.
+/// Writes the line as escaped text that keeps its marks and placeholders.
 pub fn escaped(line: &[Inline], inserts: &Inserts) -> String {
     let mut out = String::new();
     write(
@@ -60,7 +60,8 @@ pub fn escaped(line: &[Inline], inserts: &Inserts) -> String {
     out
 }
 
-/// The text of a line that is nothing else, as most headings are.
+/// Gives the text of a line with no markup or placeholder. Most headings are such, and can skip the escaping
+/// and unescaping.
 fn bare_text(line: &[Inline]) -> Option<&str> {
     match line {
         [Inline::Text(Text { text, .. })] if reserved::find(text).is_none() => Some(text),
@@ -68,7 +69,7 @@ fn bare_text(line: &[Inline]) -> Option<&str> {
     }
 }
 
-/// With its placeholders, and neither escaped nor marked.
+/// Gives the line's text with its placeholders, but neither escaped nor marked.
 pub fn words(line: &[Inline], inserts: &Inserts) -> String {
     match bare_text(line) {
         Some(text) => text.into(),
@@ -76,7 +77,7 @@ pub fn words(line: &[Inline], inserts: &Inserts) -> String {
     }
 }
 
-/// The id of a heading that was given none.
+/// Makes the id of a heading that was given none.
 pub fn slug(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
     if let Some(text) = bare_text(line) {
         return address::slug(text);
@@ -86,7 +87,7 @@ pub fn slug(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
     address::slug(&resolved(&out, inserts, style))
 }
 
-/// What `escaped` gave, as a reader sees it.
+/// Turns the result of `escaped` into the text that a reader sees.
 pub fn resolved(escaped: &str, inserts: &Inserts, style: &Style) -> String {
     inserts.phrase(&decode_html_entities(&unmarked(escaped))).write(Markup::Plain, style)
 }
@@ -99,8 +100,8 @@ pub fn as_read(line: &[Inline], inserts: &Inserts, style: &Style) -> String {
 mod tests {
     use super::*;
 
-    const PIECES: &str = "a|Ñu|İ|ß|Σ|e\u{301}|7|²| |  |\t|\n|\u{a0}|-|_|*|$|\\|«|'|\"|<|>|<b>|&|;|#|&amp;|&lt|&#65;\
-        |&#1;|&ntilde;|😀|\u{e0001}";
+    const PIECES: &str = "a|Ñu|İ|ß|Σ|e\u{301}|7|²| |  |\t|\n|\u{a0}|-|_|*|$|\\|«|'|\"|<|>|<b>|&|;|#\
+        |&amp;|&lt|&#65;|&#1;|&ntilde;|😀|\u{e0001}";
 
     #[test]
     fn bare_text_gives_the_words_and_the_slug_of_the_general_path() {

@@ -1,5 +1,5 @@
-//! A real number known to lie within a distance of a long binary fraction. Every operation widens that distance by all
-//! that it may have lost, so rounding never makes two equal numbers differ.
+//! A real number known to lie within a distance of a long binary fraction. Every operation widens that
+//! distance by all that it may have lost, so rounding never makes two equal numbers differ.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
@@ -15,9 +15,9 @@ use super::exact::{self, ArithmeticError, Computed, Rational};
 type Float = FBig<HalfEven, 2>;
 type Function = fn(&Context<HalfEven>, &Repr<2>, Option<&mut ConstCache>) -> FpResult<Float>;
 
-/// About 120 digits.
+/// The precision is about 120 decimal digits.
 const BITS: usize = 400;
-/// About 30 digits: what two numbers must share to be called equal.
+/// Two numbers must share about 30 decimal digits to be called equal.
 const AGREEING_BITS: isize = 104;
 /// Past 2 to this power, an angle has no digits left after its whole turns.
 const MAX_ANGLE_BITS: isize = 256;
@@ -56,7 +56,7 @@ fn size(value: &Float) -> Float {
     if *value < Float::ZERO { -value.clone() } else { value.clone() }
 }
 
-/// The power of two of its first digit.
+/// Gives the exponent of the least power of two above the value's size.
 fn magnitude(value: &Float) -> isize {
     value.repr().exponent() + value.repr().digits() as isize
 }
@@ -104,7 +104,7 @@ impl Real {
         fraction(&self.radius)
     }
 
-    /// `None` if it may be zero.
+    /// Gives the sign, or `None` if the number is too near zero to tell.
     pub fn sign(&self) -> Option<Ordering> {
         (size(&self.middle) > self.radius.clone() << 1).then(|| self.middle.cmp(&Float::ZERO))
     }
@@ -181,7 +181,7 @@ impl Real {
         (self.middle.clone(), self.radius.clone())
     }
 
-    /// For a function whose slope never passes 1.
+    /// Applies a function whose slope never passes 1, so that the error cannot grow.
     fn gently(&self, function: Function) -> Computed<Real> {
         if magnitude(&self.middle) > MAX_ANGLE_BITS {
             return Err(ArithmeticError::TooClose);

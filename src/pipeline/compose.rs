@@ -33,7 +33,7 @@ pub struct Composer {
     pub publication: Arc<Publication>,
     facts: SiteFacts,
     bibliographies: Bibliographies,
-    /// With `pages`, once the articles have been composed.
+    /// The global names include `pages` once the articles have been composed.
     pub globals: Arc<Names>,
     globals_of_articles: Arc<Names>,
     /// What each page gains from the lists, by its address.
@@ -42,7 +42,7 @@ pub struct Composer {
 
 pub struct Composed {
     pub page: Page,
-    /// The files that it asked for.
+    /// The page's template asked for these files to be published.
     pub requests: Vec<Request>,
     pub faults: Faults,
 }
@@ -53,7 +53,7 @@ impl From<Page> for Composed {
     }
 }
 
-/// Such a page must wait for the others' titles, and is not in the list itself.
+/// Says whether a page reads `pages`. If so, it waits for the others' titles and is not in the list.
 fn reads_list_of_pages(page: &source::Page) -> bool {
     page.address == INDEX
         || [&page.front.template, &page.front.layout]
@@ -82,7 +82,8 @@ impl Composer {
         }
     }
 
-    /// The author's pages, and the standard ones that the site lacks. It adds `pages` to the global names.
+    /// Composes the author's pages and the standard ones that the site lacks, and adds `pages` to the global
+    /// names.
     pub fn pages(&mut self, sources: &Sources) -> Vec<Composed> {
         let (late, early): (Vec<_>, Vec<_>) =
             sources.pages.par_iter().partition(|page| reads_list_of_pages(page));
@@ -109,7 +110,8 @@ impl Composer {
         pages
     }
 
-    /// A page after an edit, with its references still to resolve. `None` if it enters or leaves `pages`.
+    /// Composes an edited page, leaving its references unresolved. Gives `None` if the page enters or leaves
+    /// `pages`.
     pub fn revised(&self, old: &source::Page, new: &source::Page, summary: &Summary) -> Option<Composed> {
         let is_late = reads_list_of_pages(new);
         if is_late != reads_list_of_pages(old) {
@@ -157,7 +159,8 @@ impl Composer {
     pub fn listing(&self, listing: &Listing) -> Composed {
         let Listing { page, title, introduction, download, language, code } = listing;
         let text = format!(
-            "# {title}\n\n{introduction}\n\n<p data-online=\"\"><a href=\"{download}\" download=\"\">Descargar el programa</a></p>\n\n````{language}\n{code}````\n"
+            "# {title}\n\n{introduction}\n\n<p data-online=\"\"><a href=\"{download}\" \
+             download=\"\">Descargar el programa</a></p>\n\n````{language}\n{code}````\n"
         );
         let source = Source::new(format!("the generated page {page}.html"), text);
         let written =
@@ -238,7 +241,7 @@ impl Composer {
         Composed { page, requests: woven.requests, faults: std::mem::take(faults) }
     }
 
-    /// The one that is declared, or else the first heading, or else the file's name.
+    /// Chooses the declared title, or else the first heading, or else the file's name.
     fn title(&self, declared: Rich, document: &Document, address: &str, prose: Prose) -> Rich {
         let title = document.title.as_ref().map_or(declared, |heading| prose.rich(&heading.content));
         if !title.html.is_empty() {
@@ -275,7 +278,8 @@ impl Composer {
     }
 }
 
-/// A page's date, if it is one, and its `date` and `tags` for templates. What is no date prints as it is.
+/// Gives a page's parsed date, and its `date` and `tags` for templates. A text that is no date prints as it
+/// was written.
 fn filing(front: &FrontMatter, inserts: &Inserts) -> (Option<Date>, Names) {
     let data = |value: &Option<Value>| {
         value.as_ref().map_or(Variable::none(), |value| Variable::data(value, inserts))

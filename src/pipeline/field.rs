@@ -17,7 +17,8 @@ pub fn span(Field { text, place }: &Field, files: &Files) -> Span {
     }
 }
 
-/// As most titles are. Neither a template nor Markdown would change it.
+/// Says whether a text is only letters, spaces and commas. Most titles are, and they can skip the template
+/// and Markdown, which would not change them.
 fn is_words_alone(text: &str) -> bool {
     text.trim() == text && text.chars().all(|c| c.is_alphabetic() || c == ' ' || c == ',')
 }
@@ -60,8 +61,8 @@ fn as_markup(
     if leading_marks(&rich.html).1.is_empty() {
         return Rich::default();
     }
-    // A layout tests a field to learn whether there is one, and would take a lone fact that is zero or «no» for
-    // false. An empty placeholder after the fact makes it a text.
+    // A layout tests a field to learn whether there is one, and would take a lone fact that is zero or «no»
+    // for false. An empty placeholder after the fact makes it a text.
     if !rich.plain.is_empty() && !Variable::html(&rich.plain).is_true(&registry.inserts) {
         let nothing = registry.inserts.placeholder(Insert::Phrase(Default::default()));
         rich.html += &nothing;

@@ -45,7 +45,7 @@ pub struct Assembly {
 }
 
 impl Finisher {
-    /// The pages, and then those that they asked for.
+    /// Finishes the pages, and then the program listings that they asked for.
     pub fn pages(&self, composed: Vec<Composed>) -> Vec<Finished> {
         // Lists come last and cost more, so the work is shared out page by page.
         let mut pages: Vec<Finished> =
@@ -103,7 +103,7 @@ impl Finisher {
         read
     }
 
-    /// The page of numbers, which asks for its JSON twin.
+    /// Composes the page of numbers, which requests its JSON version as a download.
     fn numbers(&self, pages: &[Finished], copies: &[Inventory], settings: &Numbers) -> Composed {
         let (style, inserts) =
             (&self.composer.publication.style, &self.composer.templates.registry().inserts);
@@ -119,7 +119,7 @@ impl Finisher {
         Composed { requests: vec![json], ..page.into() }
     }
 
-    /// The page of numbers and its twin, if this page were the whole site.
+    /// Gives the page of numbers and its JSON as they would be if this page were the whole site.
     pub fn numbers_of(&self, page: &Finished, settings: &Numbers) -> Vec<String> {
         let mut composed = self.numbers(std::slice::from_ref(page), &[], settings);
         let mut texts = vec![self.lay_out(&mut composed, &mut Faults::new()).into_html()];

@@ -30,12 +30,12 @@ use crate::template::Templates;
 
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Takes the place of the site's own.
+    /// This overrides the site's base URL.
     pub base_url: Option<String>,
     pub drafts: bool,
-    /// The site is not shown at its base URL.
+    /// A preview is not served at the site's base URL.
     pub is_preview: bool,
-    /// Takes the place of the site's and the pages' own.
+    /// This overrides the level of the site and of each page.
     pub level: Option<Level>,
 }
 
@@ -63,19 +63,19 @@ pub struct Site {
     pub counts: Counts,
     pub publication: Arc<Publication>,
     pub rule: Arc<Rule>,
-    /// By address, the sources of the other pages whose numbers a page shows.
+    /// For each page's address, this names the sources of the other pages whose numbers it shows.
     pub quoted: BTreeMap<String, Vec<String>>,
 }
 
 /// How a build ended.
 pub struct Report {
-    /// As far as it could be made, faults and all.
+    /// The site is kept as far as it could be built, even if it has faults.
     pub site: Option<Site>,
     pub faults: Faults,
 }
 
 impl Report {
-    /// The site and its warnings, if it keeps every rule.
+    /// Gives the site and its warnings if it keeps every rule, or else the faults.
     pub fn sound(self) -> Result<(Site, Faults), Faults> {
         match self.site {
             Some(site) if self.faults.iter().all(|fault| fault.is_warning()) => Ok((site, self.faults)),
@@ -89,7 +89,7 @@ struct Build {
     sources: Sources,
     finisher: Finisher,
     assembly: Assembly,
-    /// Those that are no page's own.
+    /// These faults belong to no single page.
     faults: Faults,
 }
 

@@ -11,7 +11,8 @@ use crate::render::imprint;
 use crate::source;
 use crate::template::Request;
 
-/// Each revision leaves the page's old numbers and figures in the registry, until a whole build.
+/// A whole build is forced after this many revisions, because each leaves the page's old numbers and figures
+/// in the registry.
 const MAX_REVISIONS: usize = 100;
 
 pub struct Workbench<'a> {
@@ -48,7 +49,7 @@ impl<'a> Workbench<'a> {
         self.build()
     }
 
-    /// Freeing a large build is slow, and nobody need wait for it.
+    /// Drops the kept build on another thread, because freeing a large one is slow.
     fn discard(&mut self) {
         if let Some(build) = self.kept.take() {
             std::thread::spawn(move || drop(build));
@@ -63,7 +64,7 @@ impl Drop for Workbench<'_> {
 }
 
 impl Build {
-    /// Redoes one page. `None` if the edit may show in another, and then the build is of no more use.
+    /// Redoes one page. Gives `None` if the edit may show in another, and the build must then be discarded.
     fn revise(&mut self, path: &Path) -> Option<()> {
         let written = source::read_page(&self.sources.root, path)?;
         let is_same_file = |page: &&mut source::Page| page.source.name == written.source.name;
@@ -97,7 +98,7 @@ impl Build {
         Some(())
     }
 
-    /// All that other pages take from one.
+    /// Gathers all that other pages take from this one, so that an edit can be compared with it.
     fn imprint(&self, page: &Finished) -> Vec<String> {
         let composer = &self.finisher.composer;
         let mut imprint = vec![imprint::in_lists(

@@ -16,7 +16,8 @@ pub fn too_much_work() -> Refusal {
     ))
 }
 
-/// `own` is the map of the text that was rendered, when that is no template.
+/// Rewords and places one of Tera's errors. `own` is the map of the rendered text, if that is a page and not
+/// one of the templates.
 pub fn explain(
     error: &tera::Error,
     maps: &BTreeMap<String, SourceMap>,
@@ -36,7 +37,9 @@ pub fn explain(
     // These limits have no kind of their own, which is why Tera's version is pinned.
     let message = match message.as_str() {
         "The expression is too complex" => {
-            "this tag is too complex; the limit is 250 operators and filters, with `and` and `or` counted twice".into()
+            "this tag is too complex; the limit is 250 operators and filters, with `and` and `or` counted \
+             twice"
+                .into()
         }
         "The template nesting is too deep" => "blocks nest too deeply; the limit is 39 levels".into(),
         "Maximum render recursion depth for components exceeded." => {

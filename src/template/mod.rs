@@ -1,6 +1,8 @@
-//! Runs Tera over pages and layouts, so that each number leaves as a placeholder and each text with its position.
+//! Runs Tera over pages and layouts, so that each number leaves as a placeholder and each text with its
+//! position.
 //!
-//! `compile` rewrites a template so that Tera keeps only its control flow, and `run` holds what the rewritten one calls.
+//! `compile` rewrites a template so that Tera keeps only its control flow, and `run` holds what the rewritten
+//! one calls.
 
 mod compile;
 mod errors;
@@ -38,10 +40,11 @@ use crate::text::reserved::{COMMENT, PRINT, STATEMENT};
 const COMPONENTS: &str = "components.html";
 const EMBEDDED_COMPONENTS: &str = "(embedded components)";
 
-/// As embedded, these test no fact and name only what is there. They need no hooks, which would be much of a page's cost.
+/// These embedded layouts run as plain Tera, because hooks would be much of a page's cost. That is sound only
+/// while they test no fact and name nothing that is missing.
 const PLAIN_LAYOUTS: [&str; 5] = ["base.html", "page.html", "index.html", "list.html", "cards.html"];
 
-/// Room for most pages, so that a buffer seldom has to move.
+/// An output buffer starts with room for most pages, so that it seldom has to move.
 const USUAL_BYTES: usize = 16 << 10;
 
 /// What every rendering of a build draws on.
@@ -59,15 +62,15 @@ pub struct Templates {
     resources: Arc<Resources>,
     tera: Tera,
     outlines: Outlines,
-    /// For each template, from its compiled text back to its source.
+    /// For each template, this leads from its compiled text back to its source.
     maps: BTreeMap<String, SourceMap>,
-    /// The variables that they set.
+    /// The site's own templates set these variables.
     variables: Vec<String>,
 }
 
 /// The names that a template can read.
 pub struct Scope<'a> {
-    /// Components see these too.
+    /// Components see the global names too.
     pub globals: &'a Arc<Names>,
     pub locals: &'a Names,
 }
@@ -78,7 +81,7 @@ pub enum Request {
         address: String,
         text: Arc<str>,
     },
-    /// A program, which gets a page too.
+    /// A program is published both as a file and as a page.
     Listing(Listing),
 }
 
@@ -95,7 +98,7 @@ impl Request {
 /// What a template wrote, with marks of position and placeholders.
 pub struct Woven {
     pub text: String,
-    /// It could not be run to its end.
+    /// The template could not be run to its end.
     pub is_partial: bool,
     pub requests: Vec<Request>,
 }
@@ -137,7 +140,8 @@ fn engine() -> Tera {
     tera
 }
 
-/// The site's templates, and then the embedded ones that they do not replace. An unchanged copy is the embedded one.
+/// Scans the site's templates, and then the embedded ones that they do not replace. An unchanged copy counts
+/// as the embedded one.
 fn scan_all<'a>(sources: &'a Sources, registry: &Registry) -> Vec<(&'a str, Scanned<'a>)> {
     let mut embedded: BTreeMap<&str, &str> = theme::templates().collect();
     let mut scanned = Vec::new();
@@ -157,7 +161,7 @@ fn scan_all<'a>(sources: &'a Sources, registry: &Registry) -> Vec<(&'a str, Scan
 }
 
 impl Templates {
-    /// `None` if Tera refuses what is left of them.
+    /// Compiles every template, leaving out bad tags. Gives `None` if Tera still refuses them.
     pub fn compile(
         sources: &Sources,
         subjects: &'static [Subject],
@@ -248,7 +252,7 @@ impl Templates {
             None => (None, None, self.variables.clone()),
         };
         let (mut context, mut output) = (Context::new(), Bounded(Vec::with_capacity(USUAL_BYTES)));
-        // The plain layouts read it from Tera itself.
+        // The plain layouts have no hook to look up a global name, so `site` goes in Tera's context.
         if let Some(site) = scope.globals.get("site") {
             context.insert_value("site", site);
         }

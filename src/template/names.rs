@@ -19,7 +19,7 @@ pub struct Variable(pub(super) Value);
 pub struct Names(pub(super) Map);
 
 impl Variable {
-    /// It is escaped where it is printed.
+    /// Makes a text that is escaped where it is printed.
     pub fn text(text: &str) -> Variable {
         Variable(text.into())
     }
@@ -63,7 +63,7 @@ impl Variable {
         }
     }
 
-    /// The same as `facts` would give for its root, in a small part of the memory.
+    /// Gives what `facts` would for the solution's root, in much less memory.
     pub fn solution(solution: &Arc<Solution>, inserts: &Inserts) -> Variable {
         Variable::entry(solution, Solution::ROOT, inserts.defer(solution), inserts)
     }
@@ -77,7 +77,7 @@ impl Variable {
             Structure::Group(members) => {
                 let mut group = Map::with_capacity(members.len());
                 for (key, member) in solution.keys(entry).zip(members) {
-                    // Rows share their keys.
+                    // The key is reused where it can be, since the rows of a table share their keys.
                     let quoted = reserved::quoted(key);
                     let key = if **key == quoted { key.clone() } else { quoted.into() };
                     group.insert(Key::String(key), inner(member).0);
@@ -87,7 +87,7 @@ impl Variable {
         }
     }
 
-    /// Data as an author typed it: its numbers have no origin.
+    /// Converts data that an author typed, whose numbers have no origin.
     pub fn data(value: &source::Value, inserts: &Inserts) -> Variable {
         match &value.kind {
             Kind::Null => Variable::none(),
@@ -101,7 +101,7 @@ impl Variable {
         }
     }
 
-    /// In an incomplete table, a missing member is no fault of its own.
+    /// Converts a table. If it could not be read whole, a missing member is not reported as a further fault.
     pub fn table(entries: &[Entry], is_incomplete: bool, inserts: &Inserts) -> Variable {
         let mut members = Names::from(
             entries.iter().map(|entry| (entry.key.clone(), Variable::data(&entry.value, inserts))),

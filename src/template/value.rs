@@ -1,4 +1,5 @@
-//! What a Tera value stands for. Facts and exact decimals are placeholders, and texts may hold marks of position.
+//! What a Tera value stands for. Facts and exact decimals are placeholders, and texts may hold marks of
+//! position.
 
 use num_traits::{ToPrimitive, Zero};
 use tera::Value;
@@ -13,7 +14,7 @@ use crate::maths::exact::{self, Rational};
 use crate::maths::literal::Literal;
 use crate::text::reserved::{self, FAILED, MARK_OPEN, SWITCH_SIGN, TEXT_SIGN};
 
-/// No longer text can be one placeholder among its marks and spaces.
+/// A text longer than this is never taken for one placeholder among marks and spaces.
 const LONE_PLACEHOLDER: usize = 400;
 
 /// A value as its author thinks of it.
@@ -21,17 +22,17 @@ pub enum Meaning<'v> {
     Failed,
     Nothing,
     Flag(bool),
-    /// A number, or a yes or a no.
+    /// A fact is a number, or a yes or a no.
     Fact(Printed),
     Typed(Literal),
-    /// With its marks and placeholders.
+    /// A text keeps its marks and placeholders.
     Text(&'v str),
     List(&'v [Value]),
     Group(&'v tera::Map),
 }
 
 impl Meaning<'_> {
-    /// For messages.
+    /// Names the sort of value, for messages.
     pub fn sort(&self) -> &'static str {
         match self {
             Meaning::Failed | Meaning::Nothing => "nothing",
@@ -65,7 +66,7 @@ pub fn meaning<'v>(value: &'v Value, inserts: &Inserts) -> Meaning<'v> {
     }
 }
 
-/// A number with no origin. Tera holds it itself only if it is a small whole one.
+/// Makes a number with no origin. Only a small whole one is a number to Tera; any other is a placeholder.
 pub fn typed(literal: Literal, inserts: &Inserts) -> Value {
     match literal.value.to_i128() {
         Some(whole) if !literal.is_decimal() && !literal.is_padded() => whole.into(),
@@ -73,7 +74,7 @@ pub fn typed(literal: Literal, inserts: &Inserts) -> Value {
     }
 }
 
-/// One of YAML's `yes`, `no`, `on` and `off`, which prints as a word and is tested as true or false.
+/// Makes one of YAML's `yes`, `no`, `on` and `off`, which prints as a word and is tested as true or false.
 pub fn switch(word: &str) -> Value {
     format!("{SWITCH_SIGN}{word}").into()
 }
@@ -83,7 +84,7 @@ pub fn as_switch(value: &Value) -> Option<bool> {
     Some(word.eq_ignore_ascii_case("yes") || word.eq_ignore_ascii_case("on"))
 }
 
-/// A text, which stays one even if it is nothing but a number's placeholder.
+/// Makes a text that stays a text even if it is nothing but a number's placeholder.
 pub fn text(text: &str, is_safe: bool) -> Value {
     let is_lone = text != FAILED && lone_placeholder(text).is_some();
     let signed = if is_lone { &format!("{TEXT_SIGN}{text}") } else { text };
@@ -98,7 +99,7 @@ fn lone_placeholder(text: &str) -> Option<String> {
     (bare.len() == reserved::PLACEHOLDER_BYTES && reserved::has_placeholder(&bare)).then_some(bare)
 }
 
-/// The fact that is all of a text.
+/// Gives the fact in a text that holds nothing else.
 pub fn fact_in(text: &str, inserts: &Inserts) -> Option<Printed> {
     match &*inserts.sole(&lone_placeholder(text)?)? {
         Insert::Number(printed) => Some(printed.clone()),
@@ -106,7 +107,7 @@ pub fn fact_in(text: &str, inserts: &Inserts) -> Option<Printed> {
     }
 }
 
-/// A block that holds nothing but a fact can be used as that fact. Any other value is itself.
+/// Turns a block that holds nothing but a fact into that fact, and leaves any other value alone.
 pub fn unboxed(value: &Value) -> Value {
     let block = value.as_str().filter(|text| text.trim_start().starts_with(MARK_OPEN));
     block.and_then(lone_placeholder).map_or_else(|| value.clone(), Value::from)
@@ -127,7 +128,7 @@ pub fn is_failed(value: &Value) -> bool {
     value.as_str() == Some(FAILED)
 }
 
-/// A text as plain Tera would hold it: no marks, and its numbers in digits.
+/// Gives a text as plain Tera would hold it, with no marks and with its numbers in digits.
 pub fn plain(text: &str, inserts: &Inserts) -> String {
     if reserved::find(text).is_none() { text.into() } else { inserts.for_template(&position::unmarked(text)) }
 }
@@ -161,7 +162,7 @@ pub fn is_true(value: &Value, inserts: &Inserts) -> bool {
     }
 }
 
-/// How a value names a member: a text by its letters, and a number by its digits.
+/// Spells a value as the name of a member: a text by its letters, and a number by its digits.
 pub fn spelling(value: &Value, inserts: &Inserts) -> Option<String> {
     match meaning(&unboxed(value), inserts) {
         Meaning::Text(text) => Some(plain(text, inserts)),
@@ -191,7 +192,7 @@ pub fn member<'m>(members: &'m tera::Map, name: &str, inserts: &Inserts) -> Opti
         })
 }
 
-/// What stands for a value in a text: a string of Tera's, with no sign before it.
+/// Gives the string that stands for a value inside a text, without the sign of its sort.
 pub fn shown(value: &Value, inserts: &Inserts) -> Result<Value, Refusal> {
     match meaning(value, inserts) {
         Meaning::Failed | Meaning::Fact(_) => Ok(value.clone()),

@@ -188,7 +188,7 @@ pub fn assert_refuses_as(code: &str, cases: &str) {
     assert!(!site.path("dist").exists());
 }
 
-/// For cases of several codes.
+/// Works as `assert_refuses_as` does, but accepts a fault of any code.
 #[track_caller]
 pub fn assert_refuses(cases: &str) {
     assert_refuses_as("", cases);
@@ -204,7 +204,7 @@ pub fn described(faults: &serde_json::Value) -> Vec<String> {
     faults.as_array().unwrap().iter().map(describe).collect()
 }
 
-/// The list is exactly as long as expected, and each item starts as expected.
+/// Asserts that the list is exactly as long as expected, and that each item starts as expected.
 #[track_caller]
 pub fn assert_start(found: &[String], expected: &[&str]) {
     let is_same = found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));

@@ -8,7 +8,7 @@ use crate::pipeline::{Options, Solvers, build};
 use crate::subjects;
 use crate::text::address::is_markup;
 
-/// A round alters every so-manieth number, so that two in one equation never cancel out.
+/// Each round alters one number in this many, so that two changes in one equation never cancel out.
 const ROUNDS: usize = 24;
 
 /// Writes another number of the same length, with its `value` attribute made to agree.

@@ -33,7 +33,8 @@ fn any_text_gives_well_formed_files() {
         let text = format!("a{piece}b{}c", random.choice(&PIECES[12..]).unwrap());
         let page = format!(
             "+++\ndate = 2026-01-02\n+++\n# {text}\n\n{text} $\\text{{{}}}$ `{text}` [x](b.md '{text}')\n\n\
-             {{% <figure id=\"f\"> %}}\n{{{{ bars(labels=[\"{text}\"], values=[1]) }}}}\n\n{text}\n{{% </figure> %}}",
+             {{% <figure id=\"f\"> %}}\n{{{{ bars(labels=[\"{text}\"], values=[1]) }}}}\n\n{text}\n\
+             {{% </figure> %}}",
             text.replace(['&', '#'], "")
         );
         fs::write(folder.path().join("content/b.md"), page).unwrap();

@@ -16,7 +16,7 @@ struct Parameter {
     is_implicit: bool,
     /// `...name` collects the other arguments.
     is_rest: bool,
-    /// Its type and its default, as arguments for the hook `parameter`.
+    /// This holds the type and the default, written as arguments for the hook `parameter`.
     details: String,
 }
 
@@ -37,7 +37,7 @@ impl Parser<'_, '_> {
         Ok((name, start..self.last.end))
     }
 
-    /// From `<` to the last attribute.
+    /// Compiles a component's call, from `<` to the last attribute.
     pub fn component_call(&mut self) -> Result<String, Problem> {
         let start = self.next_start();
         self.expect("<")?;
@@ -83,11 +83,12 @@ impl Parser<'_, '_> {
         Ok(Parameter { name: name.text.into(), is_implicit, is_rest, details })
     }
 
-    /// What follows `component`, as a definition that takes any arguments and statements that sort them out.
+    /// Compiles what follows `component` into a definition that takes any arguments, and statements that sort
+    /// them out.
     pub fn definition(&mut self) -> Result<Vec<String>, Problem> {
         let (name, range) = self.dotted_name()?;
         let parameters = self.inside("(", |parser| parser.separated(Self::parameter))?;
-        // Metadata, which nothing here reads.
+        // A definition may end in metadata, which is skipped.
         self.eat("{");
         let (mut implicit, mut known, mut others) = (String::new(), String::new(), None);
         let mut statements = Vec::new();

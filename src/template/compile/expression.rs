@@ -1,7 +1,7 @@
 //! Compiles one of Tera's expressions into another, in which every operation is a call of ours.
 //!
-//! The grammar and the precedences are Tera's, but that `~` binds less tightly than arithmetic. Tera refuses every
-//! expression in which that would matter.
+//! The grammar and the precedences are Tera's, but that `~` binds less tightly than arithmetic. Tera refuses
+//! every expression in which that would matter.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -36,11 +36,11 @@ fn strength(sign: &str) -> Option<(u8, u8)> {
 
 /// An operand, kept open for the members that may follow it. Its code can always be followed by a filter.
 struct Path {
-    /// Of the variable that it starts from, if any.
+    /// This names the variable that the path starts from, if there is one.
     name: String,
     root: String,
     keys: Vec<String>,
-    /// A missing member is no fault.
+    /// If this is set, a missing member is not a fault.
     is_optional: bool,
     range: Range<usize>,
 }
@@ -56,7 +56,7 @@ impl Parser<'_, '_> {
         self.binding(TERNARY)
     }
 
-    /// An expression that stops before `if`.
+    /// Compiles an expression that stops before `if`.
     pub fn operand_of_if(&mut self) -> Result<String, Problem> {
         self.binding(TERNARY + 1)
     }
@@ -125,7 +125,7 @@ impl Parser<'_, '_> {
         Ok(format!("{} | {}", self.close(input), self.filter()?))
     }
 
-    /// A filter's name and arguments.
+    /// Compiles a filter's name and arguments.
     pub fn filter(&mut self) -> Result<String, Problem> {
         self.call("apply_filter", "filter", run::filter_names, "")
     }
@@ -141,7 +141,7 @@ impl Parser<'_, '_> {
         ))
     }
 
-    /// A name among those `known`, with its arguments, as a call of `hook`.
+    /// Compiles a name among those `known`, with its arguments, into a call of `hook`.
     fn call<K: Iterator<Item = &'static str>>(
         &mut self,
         hook: &str,
@@ -181,7 +181,7 @@ impl Parser<'_, '_> {
         Ok(arguments.concat())
     }
 
-    /// `.name`, `[key]` or `[start:end]`, each of which may follow a `?`.
+    /// Compiles `.name`, `[key]` or `[start:end]`, each of which may follow a `?`.
     fn member(&mut self, mut path: Path) -> Result<Path, Problem> {
         path.is_optional |= self.sees("?.") || self.eat("?");
         if self.eat(".") || self.eat("?.") {
@@ -211,7 +211,7 @@ impl Parser<'_, '_> {
         Ok(path)
     }
 
-    /// One to three parts between colons, any of which may be left out.
+    /// Reads one to three parts between colons, any of which may be left out.
     fn subscript(&mut self) -> Result<Vec<Option<String>>, Problem> {
         let mut parts = Vec::new();
         loop {
@@ -252,7 +252,7 @@ impl Parser<'_, '_> {
         Ok(Path::of(code, start..self.last.end))
     }
 
-    /// A variable, a field of `loop`, or a call.
+    /// Compiles a variable, a field of `loop`, or a call.
     fn named(&mut self) -> Result<Path, Problem> {
         let (start, subjects) = (self.next_start(), self.compiler.resources.subjects);
         let is_call = self.rest.get(1).is_some_and(|next| next.is("("));
@@ -274,7 +274,7 @@ impl Parser<'_, '_> {
         Ok(Path::of(code, start..self.last.end))
     }
 
-    /// `NAMES in ITEMS`
+    /// Compiles the `NAMES in ITEMS` of a loop or a comprehension.
     pub fn iteration(&mut self, items: fn(&mut Self) -> Result<String, Problem>) -> Result<String, Problem> {
         let mut names = vec![self.name()?.text];
         if self.eat(",") {
@@ -288,7 +288,8 @@ impl Parser<'_, '_> {
         Ok(format!("{} in {items} | each({}{pairs})", names.join(", "), self.at(start)))
     }
 
-    /// A bad expression is reported and stands as a failed value, so that the statement around it still holds.
+    /// A bad expression is reported and stands as a failed value, so that the statement around it still
+    /// holds.
     pub fn or_failed(&mut self, read: fn(&mut Self) -> Result<String, Problem>) -> String {
         read(self).unwrap_or_else(|problem| {
             self.compiler.problems.push(problem);

@@ -13,7 +13,7 @@ use crate::source::escapes;
 const MAX_LIST_DEPTH: usize = 2;
 
 impl Parser<'_, '_> {
-    /// Tera would read a decimal as a float, so it goes as a placeholder.
+    /// Compiles a number. A decimal becomes a placeholder, because Tera would read it as a float.
     pub fn number(&mut self, sign: &str) -> Result<String, Problem> {
         let written = format!("{sign}{}", self.take().map_or("", |token| token.text));
         let literal = Literal::parse(&written)
@@ -58,7 +58,8 @@ impl Parser<'_, '_> {
         self.list_depth += 1;
         if self.list_depth > MAX_LIST_DEPTH {
             let message = format!(
-                "lists nest too deeply in this tag; the limit is {MAX_LIST_DEPTH} levels, so name an inner one with `set`"
+                "lists nest too deeply in this tag; the limit is {MAX_LIST_DEPTH} levels, so name an inner \
+                 one with `set`"
             );
             return Err(Problem::new(&self.rest[0].range, message));
         }

@@ -1,4 +1,5 @@
-//! Rewrites a template for Tera: private delimiters, a mark of position on each text, and our hooks in each tag.
+//! Rewrites a template for Tera: private delimiters, a mark of position on each text, and our hooks in each
+//! tag.
 //!
 //! A bad tag is reported and left out, so that the rest can run and show its faults too.
 
@@ -42,7 +43,7 @@ impl Problem {
 /// What is being compiled.
 #[derive(Clone, Copy)]
 pub enum Unit<'a> {
-    /// With the components that it defines for itself.
+    /// A page comes with the outline of the components that it defines for itself.
     Page(&'a Outline),
     Template(&'a str),
 }
@@ -50,7 +51,7 @@ pub enum Unit<'a> {
 /// A template's text, cut into pieces.
 pub struct Scanned<'a> {
     source: &'a str,
-    /// An embedded template has none, and leaves its faults to the page that uses it.
+    /// An embedded template has no span, so its faults are reported at the page that uses it.
     span: Option<Span>,
     is_markdown: bool,
     pieces: Vec<Piece>,
@@ -59,23 +60,24 @@ pub struct Scanned<'a> {
 
 pub struct Compiled {
     pub text: String,
-    /// From this text back to the source, for Tera's errors.
+    /// This leads from the compiled text back to the source, to place Tera's errors.
     pub map: SourceMap,
     pub has_tags: bool,
-    /// The variables that it sets.
+    /// The template sets these variables.
     pub variables: Vec<String>,
 }
 
 /// A block that has not been closed yet.
 struct Open {
-    /// As its author writes it, and as Tera is to read it. A bad block may have no code.
+    /// The closing tag is kept as its author writes it and as Tera is to read it. A bad block may have no
+    /// code.
     closer: String,
     closing_code: Option<String>,
     tag: Range<usize>,
     /// Where the block starts in the output, if all of it is to be left out.
     dropped_from: Option<usize>,
     has_else: bool,
-    /// It is inside a filter of ours, which closes with it.
+    /// The block is wrapped in our `place` filter, which must close with it.
     is_placed: bool,
 }
 
@@ -126,7 +128,7 @@ impl<'a> Scanned<'a> {
         text
     }
 
-    /// With only its delimiters changed.
+    /// Gives the template with only its delimiters changed, so that it runs without hooks.
     pub fn as_plain_tera(&self) -> Compiled {
         let mut text = String::new();
         for piece in &self.pieces {
@@ -183,7 +185,7 @@ impl<'a> Scanned<'a> {
     }
 }
 
-/// The mark goes after the leading spaces, so that indentation works as it would without it.
+/// Writes a text with its mark after the leading spaces, so that the mark does not disturb indentation.
 fn write_text(text: &str, span: Option<Span>, start: usize, out: &mut String) {
     let (spaces, words) = text.split_at(text.len() - text.trim_start().len());
     out.push_str(spaces);
@@ -193,7 +195,7 @@ fn write_text(text: &str, span: Option<Span>, start: usize, out: &mut String) {
     out.push_str(words);
 }
 
-/// The guard tells it from prose that a block has left indented.
+/// Writes indented code behind a guard, which tells it from prose that a block has left indented.
 fn write_code(source: &str, span: Option<Span>, range: &Range<usize>, out: &mut String) {
     out.push(GUARD);
     write_text(&source[range.clone()], span, range.start, out);
@@ -224,7 +226,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Its first words may still open a block or name a variable, which later tags need.
+    /// Reports a statement that cannot be read. Its first words may still open a block or name a variable,
+    /// which later tags need.
     fn unreadable_statement(&mut self, problem: Problem, tag: &Range<usize>, inside: &Range<usize>) {
         let reported = self.problems.len();
         let words =
@@ -287,7 +290,7 @@ impl<'a> Compiler<'a> {
         self.open.iter().any(|open| open.closer == "endfor" && !open.has_else)
     }
 
-    /// Tera's name for a component. A page's own has one apart, so that it wins over the site's.
+    /// Gives Tera's name for a component. A page's own is named differently, so that it wins over the site's.
     fn component_named(&self, name: &str, range: &Range<usize>) -> Result<String, Problem> {
         let own = if let Unit::Page(outline) = self.unit { Some(&outline.components) } else { None };
         if own.is_some_and(|own| own.contains(name)) {
@@ -300,7 +303,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Tera's name for a definition. One that another overrides gets a name that nothing calls.
+    /// Gives Tera's name for a definition. An overridden one gets a name that nothing calls.
     fn define_component(&mut self, name: &str, range: &Range<usize>) -> String {
         let is_first = self.defined.insert(name.into());
         let rival = match (self.unit, self.outlines.owners.get(name)) {

@@ -1,4 +1,5 @@
-//! What the templates of a site define and refer to, which each must know of the others before it is compiled.
+//! What the templates of a site define and refer to, which each must know of the others before it is
+//! compiled.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -41,12 +42,12 @@ impl Outline {
 #[derive(Default)]
 pub struct Outlines {
     pub templates: BTreeMap<String, Outline>,
-    /// For each component, the template whose definition holds.
+    /// This gives, for each component, the template whose definition is used.
     pub owners: BTreeMap<String, String>,
 }
 
 impl Outlines {
-    /// Of two definitions, the one added first holds.
+    /// Adds a template's outline. If two templates define a component, the one added first wins.
     pub fn add(&mut self, name: &str, outline: Outline) {
         for component in &outline.components {
             self.owners.entry(component.clone()).or_insert_with(|| name.into());

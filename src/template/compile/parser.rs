@@ -52,7 +52,7 @@ impl<'p, 'c> Parser<'p, 'c> {
         if self.rest.is_empty() { Ok(()) } else { Err(self.expected("nothing more")) }
     }
 
-    /// The name of a variable, an argument or a filter.
+    /// Takes the name of a variable, an argument or a filter.
     pub fn name(&mut self) -> Result<&'p Token<'p>, Problem> {
         match self.rest.first() {
             Some(token) if token.is_word() && token.text.is_ascii() => Ok(self.take().unwrap_or(token)),

@@ -9,7 +9,7 @@ use super::Problem;
 use crate::regions::indented::{self, Indented};
 use crate::regions::{self, Finder};
 
-/// What no LaTeX looks like.
+/// This matches a tag with no space after its braces, in the forms that cannot be LaTeX.
 static UNSPACED_TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"^\{\{(?:"|[A-Za-z_]\w+(?:\.\w+)+\s*(?:\}\}|\|))"#).unwrap());
 
@@ -17,7 +17,8 @@ static CONTAINER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\A<(/?)(?:div|section|details|figure|center|table|[uod]l|svg)[\s>]").unwrap()
 });
 
-/// How Jekyll and Hugo write the top of the site, and a link from there. None of it is valid here otherwise.
+/// This matches how Jekyll and Hugo write the top of the site, or a link from there. None of it would be
+/// valid here otherwise.
 static FOREIGN_LINK: LazyLock<Regex> = LazyLock::new(|| {
     let (top, filter) = (r"\{\{\s*site\.(?:baseurl|url)", r"\s*\|\s*(?:relative|absolute)_url");
     let jekyll =
@@ -29,11 +30,11 @@ static FOREIGN_LINK: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece {
     Text(Range<usize>),
-    /// Code that its author indented on purpose, from its first sign.
+    /// This is code that its author indented on purpose, from its first visible character.
     Code(Range<usize>),
-    /// A path from the top of the site, less its first slash.
+    /// This is a path from the top of the site, without its first slash.
     FromRoot(Range<usize>),
-    /// The whole tag, and what is between its delimiters.
+    /// The ranges are the whole tag and what is between its delimiters.
     Print(Range<usize>, Range<usize>),
     Statement(Range<usize>, Range<usize>),
 }
@@ -50,9 +51,9 @@ struct Scanner<'a> {
     math_end: usize,
     script_end: usize,
     finder: Finder<'a>,
-    /// Those that are still ahead, the nearest last.
+    /// These indented stretches are still ahead, with the nearest last.
     indented: Vec<Indented>,
-    /// For each open block, the columns before the first line of its body.
+    /// This holds, for each open block, the indentation of the first line of its body.
     bodies: Vec<usize>,
     open_elements: usize,
 }
@@ -73,7 +74,7 @@ pub fn scan(text: &str, is_markdown: bool) -> (Vec<Piece>, Vec<Problem>) {
         open_elements: 0,
     };
     scanner.indented.reverse();
-    // The signs that `step` knows, and `|`, in as few comparisons as can be.
+    // This finds the signs that `step` knows in few comparisons, at the price of also stopping at `|`.
     let is_special = |byte: u8| {
         (b'{'..=b'~').contains(&byte) | (byte | 1 == b'%') | (byte == b'`') | (byte == b'\\') | (byte == b'<')
     };
@@ -123,8 +124,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The body of a block may be indented for its author's eye. Code there is indented further than that body.
-    /// So may the markup inside an HTML element.
+    /// Decides whether an indented stretch is code. An author may indent a block's body for legibility, so
+    /// code there must be indented further. Indented markup inside an HTML element is never code.
     fn reach_indented(&mut self, at: usize) {
         self.at = at;
         let Some(Indented { range, depth, .. }) = self.indented.pop() else { return };
@@ -176,7 +177,7 @@ impl<'a> Scanner<'a> {
                 self.at += 2;
             }
             [b'{', b'#', ..] if opens_tag && (is_spaced || !self.is_attribute(rest)) => self.comment(rest),
-            // With no space before them, these end `{a, {b}}` and `{width=50%}`.
+            // Only a closer after a space is a stray one, since these also end `{a, {b}}` and `{width=50%}`.
             [b'}' | b'%', b'}', ..] if is_prose && self.text[..self.at].ends_with(char::is_whitespace) => {
                 self.problems
                     .push(Problem::new(&(self.at..self.at + 2), format!("`{}` closes no tag", &rest[..2])));
@@ -269,7 +270,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// A statement on a line of its own leaves no empty line behind, which would end a table or loosen a list.
+    /// Drops the line of a statement that stands alone, since an empty line would end a table or loosen a
+    /// list.
     fn drop_line_of(&mut self, tag: &Range<usize>) {
         let before = &self.text[..tag.start];
         let is_plain = !self.text[tag.start + 2..].trim_start_matches(' ').starts_with(['-', '<'])

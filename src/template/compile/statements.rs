@@ -12,7 +12,7 @@ const BLOCKS: [&str; 6] = ["if", "for", "set", "filter", "block", "component"];
 const OTHERS: [&str; 9] =
     ["elif", "else", "set_global", "include", "extends", "break", "continue", "raw", "endraw"];
 
-/// The closing tag of a block, as its author writes it. `None` if the statement opens none.
+/// Gives the closing tag of a block as its author writes it, or `None` if the statement opens no block.
 fn closer_of(tokens: &[Token]) -> Option<String> {
     match tokens[0].text {
         "<" => {
@@ -50,7 +50,8 @@ impl Compiler<'_> {
                 Some(call) => Some(format!("</{}>", call.split(' ').next().unwrap_or_default())),
                 None => statements.first().map(|_| closer.clone()),
             };
-            // Outside a known block, a layout that extends another can hold nothing.
+            // A layout that extends another can hold nothing outside its blocks, so a bad block there is
+            // dropped.
             let is_dropped = !is_sound && (keyword == "component" || (depth == 0 && self.parent.is_some()));
             let dropped_from = is_dropped.then_some(start);
             self.open.push(Open {
@@ -111,7 +112,7 @@ impl Compiler<'_> {
     }
 }
 
-/// What takes the place of a bad statement. With none, its body is left where it stands.
+/// Gives the statements that replace a bad one. If there are none, its body is left where it stands.
 fn stand_in(tokens: &[Token]) -> Vec<String> {
     let name = tokens.get(1).filter(|name| name.is_word() && name.text.is_ascii());
     match (tokens[0].text, name, closer_of(tokens)) {
@@ -125,7 +126,7 @@ fn stand_in(tokens: &[Token]) -> Vec<String> {
 }
 
 impl Parser<'_, '_> {
-    /// One statement, as one or more of Tera's.
+    /// Compiles one statement into one or more of Tera's.
     fn statement(&mut self, tag: &Range<usize>) -> Result<Vec<String>, Problem> {
         if self.sees("<") {
             let call = self.component_call()?;
@@ -223,7 +224,7 @@ impl Parser<'_, '_> {
         Ok(name.text)
     }
 
-    /// With its quotes.
+    /// Reads a template's name, and gives it with its quotes.
     fn template_name(&mut self) -> Result<String, Problem> {
         let quoted = self.text()?;
         let (name, outlines) = (&quoted[1..quoted.len() - 1], self.compiler.outlines);

@@ -11,17 +11,17 @@ const SIGNS: [&str; 9] = ["...", "==", "!=", "<=", ">=", "//", "**", "</", "?."]
 pub enum Kind<'a> {
     Word,
     Number,
-    /// With its quotes.
+    /// A text's token includes its quotes.
     Text,
     Sign,
-    /// What is between brackets.
+    /// A group holds the tokens between a pair of brackets.
     Group(Vec<Token<'a>>),
 }
 
 #[derive(Debug)]
 pub struct Token<'a> {
     pub kind: Kind<'a>,
-    /// For a group, its opening bracket.
+    /// A group's text is its opening bracket.
     pub text: &'a str,
     pub range: Range<usize>,
 }

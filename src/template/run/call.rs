@@ -19,14 +19,14 @@ const NAME: &str = "_name";
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub rendering: &'a Rendering,
-    /// What stands before the bar.
+    /// This is the value before the `|` of a filter.
     pub value: &'a Value,
     arguments: &'a Kwargs,
     pub state: &'a State<'a>,
     pub span: Option<Span>,
 }
 
-/// Tera's words for a type, as ours.
+/// Translates Tera's name for a type into the words of our messages.
 fn sort_named(name: &str) -> &'static str {
     match name {
         "string" | "&str" => "a text",
@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
         self.arguments.iter().find(|(key, _)| key.as_str() == Some(name)).map(|(_, value)| value)
     }
 
-    /// Those that the author wrote.
+    /// Gives the arguments that the author wrote, without those that `compile` added.
     pub fn arguments(&self) -> impl Iterator<Item = (&'a str, &'a Value)> + use<'a> {
         let named = self.arguments.iter().filter_map(|(key, value)| Some((key.as_str()?, value)));
         named.filter(|(name, _)| *name != AT && *name != NAME)
@@ -113,7 +113,7 @@ impl<'a> Call<'a> {
         read(value).map(Some).ok_or_else(|| Refusal::template(format!("`{name}` is {wanted}")))
     }
 
-    /// With no marks or placeholders.
+    /// Reads an argument as a text with no marks or placeholders.
     pub fn text(&self, name: &str) -> Result<Option<String>, Refusal> {
         self.read(name, "a text in quotes", |value| match value::meaning(value, self.inserts()) {
             Meaning::Text(text) => Some(value::plain(text, self.inserts())),
@@ -146,7 +146,7 @@ impl<'a> Call<'a> {
         value::shown(value, self.inserts())
     }
 
-    /// What `shown` gave, as HTML.
+    /// Turns the result of `shown` into HTML.
     pub fn escaped(&self, shown: &Value) -> Result<String, Refusal> {
         match shown.as_str() {
             Some(html) if shown.is_safe() => Ok(html.into()),

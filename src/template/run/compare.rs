@@ -23,7 +23,7 @@ pub enum Plain<T = String> {
 }
 
 impl<T> Plain<T> {
-    /// `of_text` gives what texts are compared by.
+    /// Strips a value for comparison. `of_text` gives the key by which a text is compared.
     pub fn with(value: &Value, inserts: &Inserts, of_text: &impl Fn(String) -> T) -> Plain<T> {
         let inner = |value| Plain::with(value, inserts, of_text);
         match value::meaning(value, inserts) {
@@ -46,7 +46,7 @@ impl Plain {
         Plain::with(value, inserts, &|text| text)
     }
 
-    /// `None` for sorts that have no order between them.
+    /// Orders two values, or gives `None` if their sorts have no order between them.
     fn order(&self, other: &Plain) -> Option<Ordering> {
         match (self, other) {
             (Plain::List(left), Plain::List(right)) => {
@@ -61,7 +61,8 @@ impl Plain {
     }
 }
 
-/// Some values have two faces, and show the one that suits what they are compared with.
+/// Reads a value in the way that suits the one it is compared with. A solver's yes, for instance, is 1 beside
+/// a number.
 fn facing(value: &Value, other: &Plain, inserts: &Inserts) -> Plain {
     let meaning = value::meaning(value, inserts);
     let other_face = match (other, meaning) {
@@ -94,10 +95,10 @@ fn is_fact(value: &Value, inserts: &Inserts) -> bool {
     matches!(value::meaning(value, inserts), Meaning::Fact(_))
 }
 
-/// `sign` is one of `== != < <= > >=`.
+/// Says whether a comparison holds. `sign` is one of `== != < <= > >=`.
 pub fn holds(sign: &str, left: &Value, right: &Value, inserts: &Inserts) -> Result<bool, Refusal> {
     let (a, b) = faces(left, right, inserts);
-    // It would always be false, and is never what was meant.
+    // A fact is not compared with a text, because they would never be equal, whatever the author meant.
     let is_fact_and_text = (is_fact(left, inserts) && matches!(b, Plain::Text(_)))
         || (is_fact(right, inserts) && matches!(a, Plain::Text(_)));
     match (sign, a.order(&b)) {

@@ -12,7 +12,7 @@ pub fn enter(_: &Call) -> Outcome {
     Ok(tera::Map::new().into())
 }
 
-/// The value of one parameter, from the group of all that were passed.
+/// Picks the value of one parameter from the group of all the arguments.
 pub fn parameter(call: &Call) -> Outcome {
     let (name, inserts) = (call.text("parameter")?.unwrap_or_default(), call.inserts());
     let passed = call.value.as_map().and_then(|passed| value::member(passed, &name, inserts));
@@ -37,7 +37,7 @@ pub fn parameter(call: &Call) -> Outcome {
     }
 }
 
-/// The arguments that are no parameter's. They are a fault, unless the component collects them.
+/// Gathers the arguments that match no parameter. They are a fault, unless the component collects them.
 pub fn other_arguments(call: &Call) -> Outcome {
     let known: Vec<&str> =
         call.argument("known").and_then(Value::as_str).unwrap_or_default().split_whitespace().collect();

@@ -83,7 +83,7 @@ fn rounded(call: &Call, printed: Printed, default_decimals: Option<i32>) -> Outc
     }))
 }
 
-/// A fact is printed rounded, and a typed number becomes another.
+/// Rounds a number. A fact keeps its value and is only printed rounded; a typed number is replaced.
 pub fn round(call: &Call) -> Outcome {
     let method = call.text("method")?;
     let Meaning::Typed(literal) = call.meaning() else {
@@ -149,7 +149,7 @@ pub fn pluralize(call: &Call) -> Outcome {
     Ok(call.shown(ending)?.as_str().unwrap_or_default().into())
 }
 
-/// `abs`, `int` and `float`. A fact goes through only if its value stays the same.
+/// Runs `abs`, `int` or `float`. A fact goes through only if its value stays the same.
 pub fn convert(call: &Call) -> Outcome {
     let (name, inserts) = (call.name(), call.inserts());
     let literal = match call.meaning() {
@@ -196,7 +196,7 @@ fn operand(value: &Value, call: &Call) -> Option<Operand> {
     }
 }
 
-/// `None` if a name in it has failed already.
+/// Evaluates an expression, or gives `None` if a name in it has had its fault reported.
 fn evaluate(call: &Call, expression: &Value) -> Result<Option<Calculation>, Refusal> {
     call.rendering.spend(CALC_COST);
     let (inserts, has_failed) = (call.inserts(), Cell::new(false));
@@ -244,7 +244,7 @@ pub fn wrong(call: &Call) -> Outcome {
     enclosed(call, r#"<span class="wrong" data-wrong="">"#.into())
 }
 
-/// The tag that opens a claim, if it holds.
+/// Checks a claim, and gives its opening tag if it holds.
 fn confirm(call: &Call) -> Result<Option<String>, Refusal> {
     let Some(condition) = call.argument("that") else {
         return Err(Refusal::template("a claim needs its condition, as in `claim(that=\"a == b\")`"));
@@ -269,7 +269,7 @@ fn confirm(call: &Call) -> Result<Option<String>, Refusal> {
     Ok(Some(format!(r#"<span data-claim="{}" data-why="{}">"#, attribute(&text), attribute(&explanation))))
 }
 
-/// The words of a claim that fails go on, since they may have faults of their own.
+/// Marks a claim. If it fails its words are still written, since they may have faults of their own.
 pub fn claim(call: &Call) -> Outcome {
     match confirm(call) {
         Ok(Some(tag)) => return enclosed(call, tag),

@@ -6,7 +6,7 @@ use crate::facts::printed::NumberFormat;
 use crate::template::value;
 use crate::text::reserved::FAILED;
 
-/// Trebejo's own, each with the arguments that it takes.
+/// These are Trebejo's own filters, each with the arguments that it takes.
 const OURS: [(&str, &[&str], Hook); 21] = [
     ("calc", &[], facts::calculate),
     ("given", &["source", "url"], facts::give),
@@ -31,7 +31,7 @@ const OURS: [(&str, &[&str], Hook); 21] = [
     ("dedent", &[], texts::dedent),
 ];
 
-/// The rest of Tera's, by what they have to know of a value.
+/// These are the rest of Tera's filters, grouped by what they need to know of a value.
 const TERAS: [(&[&str], Hook); 12] = [
     (&["trim", "trim_start", "trim_end", "replace", "indent", "split", "newlines_to_br"], texts::edit),
     (&["escape", "escape_html", "escape_xml"], texts::edit),
@@ -68,7 +68,7 @@ pub fn apply(call: &Call) -> Outcome {
     let filter =
         ours.map(|filter| filter.2).or_else(teras).expect("`compile` lets only known filters through");
     match filter(call) {
-        // It may be the echo of that other fault.
+        // The value holds a fault that was already reported, and this one may only follow from it.
         Err(_) if value::holds_failure(call.value) => Ok(FAILED.into()),
         outcome => outcome,
     }

@@ -1,4 +1,5 @@
-//! The functions that authors call: the subjects', Tera's, and the two that number figures, tables and theorems.
+//! The functions that authors call: the subjects', Tera's, and the two that number figures, tables and
+//! theorems.
 
 use tera::Value;
 
@@ -16,7 +17,7 @@ use crate::text::reserved::FAILED;
 
 /// A solver or a figure costs as much as this many prints.
 const COST: usize = 100;
-/// Tera's own limit.
+/// A range is limited as it is in Tera.
 const MAX_RANGE: usize = 100_000;
 
 const GENERAL: [(&str, &[&str], Hook); 4] = [
@@ -123,7 +124,7 @@ fn numbered(call: &Call) -> Outcome {
     Ok(if kind == Counted::Theorem { call.inserts().placeholder(insert).into() } else { block(call, insert) })
 }
 
-/// Its items are typed numbers, whatever its ends are.
+/// Makes a range. Its items are typed numbers even if its ends are facts.
 fn range(call: &Call) -> Outcome {
     let (start, step) = (call.whole("start")?.unwrap_or(0), call.whole("step_by")?.unwrap_or(1));
     let end = call.whole("end")?.ok_or_else(|| call.missing("end"))?;

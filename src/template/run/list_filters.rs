@@ -18,7 +18,7 @@ use crate::spanish::lists::{Conjunction, separator};
 use crate::spanish::order::alphabetical_key;
 use crate::template::value::{self, Meaning};
 
-/// `first`, `nth`, `values` and the like, which never look inside an item.
+/// Runs `first`, `nth`, `values` and the like, which never look inside an item.
 pub fn pick(call: &Call) -> Outcome {
     match call.meaning() {
         Meaning::List(_) | Meaning::Group(_) => call.delegate(call.value, plain_arguments(call, Pass::Plain)),
@@ -61,7 +61,7 @@ pub fn join(call: &Call) -> Outcome {
     joined(call, items, separator)
 }
 
-/// «a, b y c»
+/// Joins items as Spanish does: «a, b y c».
 pub fn list(call: &Call) -> Outcome {
     let conjunction = match call.text("conjunction")?.as_deref() {
         None | Some("y" | "e") => Conjunction::And,
@@ -86,7 +86,7 @@ pub fn list(call: &Call) -> Outcome {
     joined(call, parts, "".into())
 }
 
-/// Each item with what its `attribute` leads to, or with itself.
+/// Pairs each item with its key, which is what `attribute` leads to or else the item itself.
 fn keyed<'a>(call: &Call<'a>) -> Result<Vec<(Value, &'a Value)>, Refusal> {
     let attribute = call.text("attribute")?.unwrap_or_default();
     let path: Vec<String> = attribute.split('.').filter(|key| !key.is_empty()).map(Into::into).collect();
@@ -106,7 +106,7 @@ fn keyed<'a>(call: &Call<'a>) -> Result<Vec<(Value, &'a Value)>, Refusal> {
     Ok(keyed)
 }
 
-/// Numbers go by value and texts by the Spanish alphabet. What has no value goes last.
+/// Sorts numbers by value and texts by the Spanish alphabet. An item with no value goes last.
 pub fn sort(call: &Call) -> Outcome {
     let mut keyed = keyed(call)?;
     keyed.sort_by_cached_key(|(key, _)| Plain::with(key, call.inserts(), &|text| alphabetical_key(&text)));
@@ -119,7 +119,7 @@ pub fn unique(call: &Call) -> Outcome {
     Ok(items.into())
 }
 
-/// A group's name is a fact, a typed number or a plain text.
+/// Groups items by an attribute, which must be a fact, a typed number or a plain text.
 pub fn group_by(call: &Call) -> Outcome {
     call.required("attribute")?;
     let (mut names, mut groups) = (tera::Map::new(), Vec::<(Key, Vec<Value>)>::new());

@@ -23,7 +23,7 @@ impl From<Miss> for Refusal {
     }
 }
 
-/// Counts from the end if it is negative.
+/// Turns an index into a position, counting from the end if the index is negative.
 fn position(index: &str, length: usize) -> Option<usize> {
     let index: i128 = index.parse().ok()?;
     usize::try_from(if index < 0 { index + length as i128 } else { index })
@@ -35,7 +35,7 @@ fn absent(message: String) -> Miss {
     Miss::Absent(Refusal::template(message))
 }
 
-/// `path` is the way to `parent`, for messages.
+/// Takes one member or item of `parent`. `path` spells the way to `parent` for messages.
 fn step(call: &Call, parent: &Value, key: &str, path: impl Fn() -> String) -> Result<Value, Miss> {
     let item = |items: &[Value], sort: &str| match position(key, items.len()) {
         Some(index) => Ok(items[index].clone()),
@@ -88,7 +88,8 @@ pub fn resolve(call: &Call, name: &str, variable: Option<Value>, keys: &[String]
         known.dedup();
         let message = if known.iter().any(|set| set == name) {
             format!(
-                "`{name}` has no value here: it is set later or in another block, and a component sees only its arguments"
+                "`{name}` has no value here: it is set later or in another block, and a component sees only \
+                 its arguments"
             )
         } else {
             unknown("name", name, known)
@@ -125,7 +126,7 @@ pub fn path(call: &Call) -> Outcome {
     }
 }
 
-/// `[start:end:step]`, as in Python.
+/// Takes the slice `[start:end:step]`, as Python does.
 pub fn slice(call: &Call) -> Outcome {
     if value::is_failed(call.value) || call.arguments().any(|(_, bound)| value::is_failed(bound)) {
         return Ok(FAILED.into());

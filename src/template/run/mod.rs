@@ -1,4 +1,5 @@
-//! What a compiled template calls while Tera runs it. Tera keeps the control flow, and each operation is ours.
+//! What a compiled template calls while Tera runs it. Tera keeps the control flow, and each operation is
+//! ours.
 
 mod call;
 mod compare;
@@ -62,7 +63,8 @@ pub fn register(tera: &mut Tera) {
     }
 }
 
-/// A refusal is reported and the page goes on, so that one run finds them all. Only the limit on work stops it.
+/// Runs a hook. A refusal is reported and the page goes on, so that one run finds every fault; only the limit
+/// on work stops it.
 fn run(hook: Hook, value: &Value, arguments: &Kwargs, state: &State) -> TeraResult<Value> {
     let rendering = rendering::current();
     let call = Call::new(&rendering, value, arguments, state);
@@ -74,7 +76,7 @@ fn run(hook: Hook, value: &Value, arguments: &Kwargs, state: &State) -> TeraResu
 /// Prints a value, escaped and after the mark of its tag.
 fn emit(call: &Call) -> Outcome {
     let shown = match call.meaning() {
-        // It may need brackets where it lands.
+        // A negative number stays a placeholder, because it may need brackets where it lands.
         Meaning::Typed(literal) if literal.shown().starts_with('-') => {
             call.inserts().placeholder(Insert::Typed(literal)).into()
         }
@@ -87,7 +89,8 @@ fn emit(call: &Call) -> Outcome {
     Ok(Value::safe_string(&text))
 }
 
-/// Gives each line of a block, which starts with an empty one, the margin of its tag.
+/// Gives each line of a block the margin of its tag. A text counts as a block if it starts with an empty
+/// line.
 fn place(call: &Call) -> Outcome {
     let (text, margin) = (call.value.as_str().unwrap_or_default(), call.text("margin")?.unwrap_or_default());
     if !position::unmarked(text).starts_with("\n\n") {
@@ -107,7 +110,8 @@ fn place(call: &Call) -> Outcome {
     Ok(Value::safe_string(&placed))
 }
 
-/// `a or b` is the last operand that was tested, and Tera cannot test a fact.
+/// Tests a value for truth, which Tera cannot do for a fact. It also keeps the value, because the result of
+/// `a or b` is the last operand tested.
 fn weigh(call: &Call) -> Outcome {
     call.rendering.last_weighed.replace(call.value.clone());
     Ok(value::is_true(call.value, call.inserts()).into())
@@ -117,7 +121,7 @@ fn failed_group() -> Value {
     tera::Map::from_iter([(FAILED.into(), FAILED.into())]).into()
 }
 
-/// What a loop runs over. After a fault it runs once, to show the faults of its body.
+/// Gives the items of a loop. After a fault the loop runs once, to show the faults of its body.
 fn each(call: &Call) -> Outcome {
     let wants_pairs = call.argument("pairs").is_some();
     let stand_in = if wants_pairs { failed_group() } else { vec![FAILED].into() };
@@ -139,7 +143,7 @@ fn each(call: &Call) -> Outcome {
     Ok(items)
 }
 
-/// What `...` unpacks, into a group or a list.
+/// Checks the value that `...` unpacks into a group or a list.
 fn spread(call: &Call) -> Outcome {
     let into_group = call.argument("group").is_some();
     match call.meaning() {

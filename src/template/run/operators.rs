@@ -74,7 +74,7 @@ fn arithmetic(sign: &str, left: &Literal, right: &Literal) -> Result<Literal, Ar
     Ok(Literal::computed(value, is_decimal))
 }
 
-/// An irrational power, as for a drawing's coordinate, is taken to the digits that Tera gives.
+/// Approximates an irrational power to the digits that Tera gives, which suits a drawing's coordinates.
 fn approximate_power(
     base: &Rational,
     exponent: &Rational,

@@ -10,7 +10,7 @@ use crate::diagnostic::{Faults, Refusal};
 use crate::marks::position::Span;
 use crate::template::{Names, Request, Resources};
 
-/// Loop turns, prints, operators and look-ups in one page.
+/// One page may take this many loop turns, prints, operators and look-ups in all.
 pub const MAX_STEPS: usize = 2_000_000;
 /// The most text that a template may write, or hold in one value.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -19,9 +19,10 @@ const BYTES_A_STEP: usize = 256;
 pub struct Rendering {
     pub resources: Arc<Resources>,
     pub globals: Arc<Names>,
-    /// The other names that the template may have meant, for suggestions.
+    /// These variables are offered as suggestions for a misspelt name.
     pub variables: Vec<String>,
-    /// The last tag reached that has a span. Embedded templates have none, and leave their faults to their caller.
+    /// This is the last tag reached that has a span. Those of embedded templates have none, so their faults
+    /// are reported at the caller.
     pub position: Cell<Option<Span>>,
     pub last_weighed: RefCell<Value>,
     pub faults: RefCell<Faults>,
@@ -30,7 +31,7 @@ pub struct Rendering {
 }
 
 thread_local! {
-    /// A stack, since a thread that waits for a solver may take up another page.
+    /// The renderings form a stack, since a thread that waits for a solver may take up another page.
     static UNDER_WAY: RefCell<Vec<Rc<Rendering>>> = RefCell::default();
 }
 
@@ -73,7 +74,7 @@ impl Rendering {
         self.steps.set(self.steps.get().saturating_add(steps));
     }
 
-    /// A value past the limit uses up all the steps.
+    /// Charges steps for a value's size. A value past the limit uses them all up.
     pub fn spend_on_bytes(&self, bytes: usize) {
         self.spend(if bytes > MAX_BYTES { MAX_STEPS } else { bytes / BYTES_A_STEP });
     }

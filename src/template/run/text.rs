@@ -1,7 +1,8 @@
 //! Runs an operation on a text as its author sees it, and gives the result its facts and its position back.
 //!
-//! The operation runs on the plain text, which says what the result is. It then runs on a shadow of that text, in which
-//! each letter of a fact is a reserved character of its own. If both say the same, the facts can be put back.
+//! The operation runs on the plain text, which says what the result is. It then runs on a shadow of that
+//! text, in which each letter of a fact is a reserved character of its own. If both say the same, the facts
+//! can be put back.
 
 use tera::Value;
 
@@ -21,12 +22,12 @@ pub enum Pass {
 
 struct Shadow<'t> {
     text: String,
-    /// Each placeholder, with the number of its first shadow character and how many it has.
+    /// Each placeholder is kept with the number of its first shadow character and how many it has.
     placeholders: Vec<(&'t str, usize, usize)>,
 }
 
 impl<'t> Shadow<'t> {
-    /// `None` if there are too many facts.
+    /// Makes the shadow of a text, or gives `None` if its facts outnumber the shadow characters.
     fn of(text: &'t str, inserts: &Inserts) -> Option<Shadow<'t>> {
         let mut shadow = Shadow { text: String::new(), placeholders: Vec::new() };
         let (mut done, mut used) = (0, 0);
@@ -50,7 +51,7 @@ impl<'t> Shadow<'t> {
         Some(shadow)
     }
 
-    /// `None` if a fact is no longer whole.
+    /// Puts the facts back into a result, or gives `None` if one is no longer whole.
     fn restored(&self, result: &str) -> Option<String> {
         let (mut restored, mut letters) = (String::new(), result.chars());
         while let Some(letter) = letters.next() {
@@ -81,7 +82,8 @@ fn each_text(result: &Value, change: &impl Fn(&str) -> Option<String>) -> Option
     }
 }
 
-/// A result takes the marks of the part of the original that it is or, failing that, is put down to all of it.
+/// Gives a result the marks of the matching part of the original or, if none matches, one mark for the whole
+/// original.
 pub fn with_marks(result: &Value, original: &str, map: &SourceMap) -> Value {
     let Some(text) = result.as_str() else {
         let items = result.as_array().map(|items| items.iter().map(|item| with_marks(item, "", map)));
@@ -127,7 +129,7 @@ pub fn transformed(call: &Call, operation: impl Fn(&Value, Pass) -> Outcome) -> 
     }
 }
 
-/// For an operation that only picks letters.
+/// Runs an operation that only picks letters from a text.
 pub fn rearranged(call: &Call, pick: impl Fn(&str) -> String) -> Outcome {
     transformed(call, |text, _| {
         let picked = pick(text.as_str().unwrap_or_default());

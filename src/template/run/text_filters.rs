@@ -11,10 +11,10 @@ use crate::marks::position;
 use crate::template::value::{self, Meaning};
 use crate::text::reserved;
 
-/// Arguments that are written into the result, and so may bring facts of their own.
+/// These arguments are written into the result, and so may bring facts of their own.
 const INSERTED: [&str; 2] = ["to", "end"];
 
-/// The arguments as plain Tera would hold them.
+/// Gives the arguments as plain Tera would hold them.
 pub fn plain_arguments<'a>(call: &Call<'a>, pass: Pass) -> Vec<(&'a str, Value)> {
     let (inserts, mut arguments) = (call.inserts(), Vec::new());
     for (name, argument) in call.arguments() {
@@ -26,7 +26,7 @@ pub fn plain_arguments<'a>(call: &Call<'a>, pass: Pass) -> Vec<(&'a str, Value)>
             }
             (Meaning::Text(text), _) => like(&value::plain(text, inserts)),
             (Meaning::Fact(printed), _) if printed.fact.is_flag => printed.fact.is_true().into(),
-            // Tera has no filter that takes a decimal, and only names this one in its complaint.
+            // No filter of Tera's takes a decimal, so any one will do to make it complain.
             (Meaning::Fact(_) | Meaning::Typed(_), _) => {
                 value::whole(argument, inserts).map_or(0.5.into(), Value::from)
             }
@@ -49,7 +49,7 @@ fn not_on_a_fact(call: &Call) -> Refusal {
         .hint("use `| calc`, or a filter for numbers such as `round` or `words`")
 }
 
-/// `trim`, `replace`, `split` and the like. A fact is taken for its digits.
+/// Runs `trim`, `replace`, `split` and the like, which see a fact as its digits.
 pub fn edit(call: &Call) -> Outcome {
     text_or_fact(call)?;
     // The result's size is known beforehand, and may be far past the limit.
@@ -67,7 +67,7 @@ pub fn edit(call: &Call) -> Outcome {
     text::transformed(call, |text, pass| call.delegate(text, plain_arguments(call, pass)))
 }
 
-/// `truncate` and `reverse`, which would make another number of a fact.
+/// Runs `truncate` or `reverse`. Both refuse a fact, since they would make another number of it.
 pub fn cut(call: &Call) -> Outcome {
     match call.meaning() {
         Meaning::Fact(_) => Err(not_on_a_fact(call)),
@@ -76,7 +76,7 @@ pub fn cut(call: &Call) -> Outcome {
     }
 }
 
-/// `length` and `wordcount`.
+/// Runs `length` or `wordcount`.
 pub fn measure(call: &Call) -> Outcome {
     match call.meaning() {
         Meaning::Text(text) => call.delegate(&value::plain(text, call.inserts()).into(), []),
@@ -86,7 +86,7 @@ pub fn measure(call: &Call) -> Outcome {
     }
 }
 
-/// `upper`, `lower`, `title` and `capitalize`. Digits, Roman numerals and codes keep their case.
+/// Runs `upper`, `lower`, `title` or `capitalize`. Digits, Roman numerals and codes keep their case.
 pub fn change_case(call: &Call) -> Outcome {
     text_or_fact(call)?;
     let (shown, inserts) = (call.shown(call.value)?, call.inserts());

@@ -1,6 +1,7 @@
 //! The layouts that run as plain Tera give the pages that they would give with our hooks.
 //!
-//! A site's own copy of a layout gets the hooks as soon as it differs from the embedded one, by a comment even.
+//! A site's own copy of a layout gets the hooks as soon as it differs from the embedded one, by a comment
+//! even.
 
 use std::collections::BTreeMap;
 use std::fs;
