@@ -6,7 +6,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::budget::Budget;
 use super::exact::{ArithmeticError, Computed, Operator, Rational, whole};
 use super::number::Number;
-use super::tree::{Expr, Fold, Function};
+use super::tree::{Expr, ExprKind, Fold};
 use super::value::Value;
 
 const MAX_TERMS: u64 = 1_000_000;
@@ -38,34 +38,42 @@ pub fn folded(
     Ok(total)
 }
 
-/// What two terms share, with a symbol in each place where they differ. `holes` takes the two parts of each such place.
-fn template<'a>(a: &'a Expr, b: &'a Expr, holes: &mut Vec<[&'a Expr; 2]>) -> Expr {
-    match (a, b) {
-        _ if a == b => a.clone(),
-        (Expr::Apply(f, own), Expr::Apply(g, other)) if f == g && own.len() == other.len() => {
-            f.of(Vec::from_iter(own.iter().zip(other).map(|(a, b)| template(a, b, holes))))
-        }
-        _ => {
-            holes.push([a, b]);
-            Expr::Symbol((holes.len() - 1).to_string())
-        }
+/// Whether two nodes are the same but for their children.
+fn are_alike(a: &Expr, b: &Expr) -> bool {
+    let [mut a, mut b] = [a.clone(), b.clone()];
+    for node in [&mut a, &mut b] {
+        node.change_children(|child| *child = ExprKind::Dots.into());
     }
+    a == b
 }
 
-/// The parts of a term that stand in the holes of a template, if it has that shape.
-fn fillings<'a>(template: &Expr, term: &'a Expr, found: &mut Vec<&'a Expr>) -> Option<()> {
-    match template {
-        Expr::Symbol(name) if name.parse::<usize>().is_ok() => found.push(term),
-        Expr::Apply(function, parts)
-            if term.function() == Some(*function) && term.arguments().len() == parts.len() =>
-        {
-            for (part, other) in parts.iter().zip(term.arguments()) {
-                fillings(part, other, found)?;
-            }
-        }
-        _ => (template == term).then_some(())?,
+/// What two terms share, with a numbered symbol in each place where they differ. `holes` takes the two parts there.
+fn template<'a>(a: &'a Expr, b: &'a Expr, holes: &mut Vec<[&'a Expr; 2]>) -> Expr {
+    if !are_alike(a, b) {
+        holes.push([a, b]);
+        return Expr::symbol((holes.len() - 1).to_string());
     }
-    Some(())
+    let (mut shared, mut pairs) = (a.clone(), a.children().into_iter().zip(b.children()));
+    shared.change_children(|child| {
+        if let Some((own, other)) = pairs.next() {
+            *child = template(own, other, holes);
+        }
+    });
+    shared
+}
+
+/// Whether a term has the shape of a template. `found` takes the parts that stand in its holes.
+fn fills<'a>(template: &Expr, term: &'a Expr, found: &mut Vec<&'a Expr>) -> bool {
+    if template.name().is_some_and(|name| name.parse::<usize>().is_ok()) {
+        found.push(term);
+        return true;
+    }
+    let mut pairs = template.children().into_iter().zip(term.children());
+    are_alike(template, term) && pairs.all(|(part, other)| fills(part, other, found))
+}
+
+fn has_power(term: &Expr) -> bool {
+    term.has(|part| matches!(part, ExprKind::Power { .. }))
 }
 
 fn fraction(expr: &Expr, evaluate: &mut Evaluate) -> Computed<Rational> {
@@ -82,12 +90,12 @@ pub struct Dots<'a> {
 impl Dots<'_> {
     pub fn total(&self, is_reversed: bool, evaluate: &mut Evaluate) -> Computed<(Value, bool)> {
         let is_sequence = |term: &Expr| term.symbols().iter().any(|name| name.contains('_'));
-        let are_letters = matches!(self.shown, [.., Expr::Symbol(_), Expr::Symbol(_)]);
+        let are_letters = matches!(self.shown, [.., a, b] if a.name().is_some() && b.name().is_some());
         if self.shown.is_empty() || are_letters || is_sequence(self.last) {
             return Err(ArithmeticError::NoPattern);
         }
         let mut patterns = [Dots::general_term, Dots::changing_parts, Dots::arithmetic, Dots::geometric];
-        if self.last.applies(|function| function == Function::Power) {
+        if has_power(self.last) {
             patterns.swap(2, 3);
         }
         if is_reversed {
@@ -129,7 +137,7 @@ impl Dots<'_> {
                 let term = |at: u64, evaluate: &mut Evaluate| {
                     evaluate(self.last, &[(counter, whole(first + at).into())])
                 };
-                let count = fraction(&Expr::Symbol(counter.into()), evaluate)? - whole(first) + whole(1);
+                let count = fraction(&Expr::symbol(counter), evaluate)? - whole(first) + whole(1);
                 if count.is_integer() && count.is_positive() && self.fits(evaluate, &term)? {
                     let total =
                         folded(self.fold, affordable(count.numer())?, self.budget, |at| term(at, evaluate))?;
@@ -140,11 +148,11 @@ impl Dots<'_> {
         Ok(None)
     }
 
-    /// Whether the signs go in turn, and the last two terms before the dots and the last of all, without them if so.
+    /// Whether the signs alternate, the last two terms before the dots, and the last of all.
+    /// If the signs alternate, the terms come without them.
     fn ends(&self) -> (bool, Option<&Expr>, &Expr, &Expr) {
-        let is_negative = |term: &Expr| term.function() == Some(Function::Negative);
         let alternates = self.shown.len() > 1
-            && self.shown.windows(2).all(|pair| is_negative(&pair[0]) != is_negative(&pair[1]));
+            && self.shown.windows(2).all(|pair| pair[0].is_negative() != pair[1].is_negative());
         let mut terms = self
             .shown
             .iter()
@@ -165,13 +173,13 @@ impl Dots<'_> {
 
     fn arithmetic(&self, evaluate: &mut Evaluate) -> Fitted {
         let (_, _, before, last) = self.ends();
-        self.by_steps(&Expr::Symbol("0".into()), &[[before, last]], evaluate)
+        self.by_steps(&Expr::symbol("0"), &[[before, last]], evaluate)
     }
 
     fn by_steps(&self, template: &Expr, holes: &[[&Expr; 2]], evaluate: &mut Evaluate) -> Fitted {
         let (alternates, earlier, before, _) = self.ends();
         let mut earlier_parts = Vec::new();
-        let has_steps = earlier.and_then(|earlier| fillings(template, earlier, &mut earlier_parts)).is_some();
+        let has_steps = earlier.is_some_and(|earlier| fills(template, earlier, &mut earlier_parts));
         let (mut parts, mut hidden) = (Vec::new(), None);
         for (index, [from, to]) in holes.iter().enumerate() {
             let (from, to) = (fraction(from, evaluate)?, fraction(to, evaluate)?);
@@ -190,7 +198,7 @@ impl Dots<'_> {
         }
         let Some(hidden) = hidden.flatten() else { return Ok(None) };
         let count = hidden + whole(self.shown.len());
-        let starts_negative = alternates && self.shown[0].function() == Some(Function::Negative);
+        let starts_negative = alternates && self.shown[0].is_negative();
         let term = |at: u64, evaluate: &mut Evaluate| {
             let values = parts
                 .iter()
@@ -252,9 +260,7 @@ impl Dots<'_> {
         }
         let is_halving_or_doubling =
             [whole(2), whole(2).recip()].iter().any(|plain| ratio.fraction() == Some(plain));
-        let is_guess = self.shown.len() == 2
-            && !is_halving_or_doubling
-            && !self.last.applies(|function| function == Function::Power);
+        let is_guess = self.shown.len() == 2 && !is_halving_or_doubling && !has_power(self.last);
         Ok(Some((folded(self.fold, count, self.budget, |at| term(at, evaluate))?, is_guess)))
     }
 }

@@ -6,9 +6,11 @@ use num_traits::Signed;
 use super::budget::Budget;
 use super::complex::Complex;
 use super::exact::{ArithmeticError, Computed, Operator, whole};
+use super::function::Function;
+use super::matrix::Matrix;
 use super::number::Number;
 use super::real::Real;
-use super::tree::{Expr, Fold, Function};
+use super::tree::{Expr, ExprKind, Fold};
 use super::value::Value;
 use super::{dots, functions};
 
@@ -19,19 +21,19 @@ pub const CONSTANTS: [&str; 3] = ["π", "e", "i"];
 /// What notation leaves to the reader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conventions {
-    /// That of `\log` when it shows none; `None` is e.
+    /// The base of a `\log` that shows none. `None` is e.
     pub log_base: Option<u8>,
     pub in_degrees: bool,
-    /// Where dots fit two patterns, as in `1 + 2 + … + 64`, takes the less likely.
+    /// Where dots fit two patterns, as in `1 + 2 + … + 64`, this takes the less likely.
     pub other_pattern: bool,
 }
 
 pub struct Evaluator<'a> {
     budget: &'a Budget,
     conventions: Conventions,
-    /// The last one of a name is in force.
+    /// The values of the symbols. If a name is here twice, the later one holds.
     bound: Vec<(String, Value)>,
-    /// Dots were continued on little evidence.
+    /// Whether some dots were continued on little evidence.
     pub has_guessed: bool,
 }
 
@@ -44,7 +46,7 @@ pub fn constant(name: &str) -> Option<Value> {
     }
 }
 
-/// For a tree with no symbols.
+/// The value of a tree that has no symbols.
 pub fn value_of(expr: &Expr) -> Computed<Value> {
     Evaluator::new(&Budget::default(), Conventions::default(), &[]).value(expr)
 }
@@ -75,24 +77,56 @@ impl<'a> Evaluator<'a> {
 
     pub fn value(&mut self, expr: &Expr) -> Computed<Value> {
         self.budget.spend(NODE_STEPS)?;
-        match expr {
-            Expr::Number(number) => Ok(number.clone().into()),
-            Expr::Symbol(name) => self.symbol(name).cloned(),
-            Expr::Dots => Err(ArithmeticError::NoPattern),
-            Expr::Apply(Function::Fold(fold), terms) => self.fold(*fold, terms),
-            Expr::Apply(Function::Series(fold), arguments) => self.series(*fold, arguments),
-            Expr::Apply(function, arguments) => {
-                let values: Vec<Value> =
-                    arguments.iter().map(|argument| self.value(argument)).collect::<Computed<_>>()?;
-                if *function == Function::Power && is_left_unsaid(arguments, &values) {
-                    return Err(ArithmeticError::Undefined);
-                }
-                self.call(*function, values)
+        match &expr.kind {
+            ExprKind::Number(number) => Ok(number.clone().into()),
+            ExprKind::Symbol(name) => self.symbol(name).cloned(),
+            ExprKind::Dots => Err(ArithmeticError::NoPattern),
+            ExprKind::Fold { fold, terms } => self.fold(*fold, terms),
+            ExprKind::Negative { operand } => self.value(operand)?.map(|cell| Ok(cell.negated())),
+            ExprKind::Reciprocal { operand } => {
+                Value::from(whole(1)).apply(Operator::Divide, &self.value(operand)?, self.budget)
+            }
+            ExprKind::Power { base, exponent } => self.power(base, exponent),
+            ExprKind::Root { .. } => self.call(Function::Root, expr),
+            ExprKind::Log { .. } => self.call(Function::Log, expr),
+            ExprKind::Call { function, .. } => self.call(*function, expr),
+            ExprKind::Matrix { columns, cells } => {
+                let values = self.values(cells)?;
+                let cell = |row: usize, column: usize| values[row * columns + column].scalar().cloned();
+                Matrix::build((cells.len() / columns, *columns), cell).map(Value::Matrix)
+            }
+            ExprKind::Compare { relation, left, right } => {
+                self.value(left)?.is(*relation, &self.value(right)?).map(functions::truth)
+            }
+            ExprKind::Series { fold, variable, from, to, body } => {
+                self.series(*fold, variable, [from, to], body)
             }
         }
     }
 
-    fn call(&self, function: Function, mut values: Vec<Value>) -> Computed<Value> {
+    fn values<'e>(&mut self, trees: impl IntoIterator<Item = &'e Expr>) -> Computed<Vec<Value>> {
+        trees.into_iter().map(|tree| self.value(tree)).collect()
+    }
+
+    /// Whoever writes a power with letters means a positive base, or a whole exponent and no 0⁰.
+    fn power(&mut self, base: &Expr, exponent: &Expr) -> Computed<Value> {
+        let (below, above) = (self.value(base)?, self.value(exponent)?);
+        let is_whole = || {
+            above.fraction().is_some_and(|exponent| exponent.is_integer())
+                && !exponent.has(|part| matches!(part, ExprKind::Reciprocal { .. }))
+        };
+        let is_zero = |value: &Value| value.number().is_ok_and(Number::is_exact_zero);
+        let has_letters = |expr: &Expr| !expr.symbols().is_empty();
+        if (is_negative(&below) && has_letters(base) && has_letters(exponent) && !is_whole())
+            || (is_zero(&below) && is_zero(&above) && has_letters(exponent) && !has_letters(base))
+        {
+            return Err(ArithmeticError::Undefined);
+        }
+        below.apply(Operator::Power, &above, self.budget)
+    }
+
+    fn call(&mut self, function: Function, call: &Expr) -> Computed<Value> {
+        let mut values = self.values(call.children())?;
         let (budget, in_degrees) = (self.budget, self.conventions.in_degrees);
         let degree =
             || Value::from(Number::Real(Real::pi())).apply(Operator::Divide, &whole(180).into(), budget);
@@ -124,11 +158,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn fold(&mut self, fold: Fold, terms: &[Expr]) -> Computed<Value> {
-        let (mut total, rest) = match terms.iter().position(|term| *term == Expr::Dots) {
+        let (mut total, rest) = match terms.iter().position(Expr::is_dots) {
             Some(at) => {
                 let (last, rest) = terms[at + 1..].split_first().ok_or(ArithmeticError::NoPattern)?;
                 // In `1·2⋯3n` the last factor is not 3.
-                if fold == Fold::Product && matches!((last, rest), (Expr::Number(_), [Expr::Symbol(_), ..])) {
+                let is_coefficient =
+                    matches!(last.kind, ExprKind::Number(_)) && rest.first().and_then(Expr::name).is_some();
+                if fold == Fold::Product && is_coefficient {
                     return Err(ArithmeticError::NoPattern);
                 }
                 let (budget, is_reversed) = (self.budget, self.conventions.other_pattern);
@@ -141,9 +177,9 @@ impl<'a> Evaluator<'a> {
             None => (self.value(&terms[0])?, &terms[1..]),
         };
         for term in rest {
-            total = match (fold, term) {
-                (Fold::Product, Expr::Apply(Function::Reciprocal, divisor)) => {
-                    total.apply(Operator::Divide, &self.value(&divisor[0])?, self.budget)?
+            total = match (fold, &term.kind) {
+                (Fold::Product, ExprKind::Reciprocal { operand }) => {
+                    total.apply(Operator::Divide, &self.value(operand)?, self.budget)?
                 }
                 _ => total.apply(fold.operator(), &self.value(term)?, self.budget)?,
             };
@@ -151,10 +187,7 @@ impl<'a> Evaluator<'a> {
         Ok(total)
     }
 
-    fn series(&mut self, fold: Fold, arguments: &[Expr]) -> Computed<Value> {
-        let [Expr::Symbol(index), from, to, term] = arguments else {
-            return Err(ArithmeticError::WrongArguments);
-        };
+    fn series(&mut self, fold: Fold, variable: &str, [from, to]: [&Expr; 2], body: &Expr) -> Computed<Value> {
         let [from, to] = [self.value(from)?, self.value(to)?];
         let (from, to) = (from.number()?.integer()?, to.number()?.integer()?);
         let count: BigInt = to - from + 1;
@@ -163,22 +196,10 @@ impl<'a> Evaluator<'a> {
         }
         let count = dots::affordable(&count)?;
         let budget = self.budget;
-        dots::folded(fold, count, budget, |at| self.value_with(term, &[(index, whole(from + at).into())]))
+        dots::folded(fold, count, budget, |at| self.value_with(body, &[(variable, whole(from + at).into())]))
     }
 }
 
 fn is_negative(value: &Value) -> bool {
     value.number().and_then(Number::sign).is_ok_and(std::cmp::Ordering::is_lt)
-}
-
-/// Whoever writes a power with letters means a positive base, or a whole exponent and no 0⁰.
-fn is_left_unsaid(arguments: &[Expr], values: &[Value]) -> bool {
-    let is_whole = || {
-        values[1].fraction().is_some_and(|exponent| exponent.is_integer())
-            && !arguments[1].applies(|function| function == Function::Reciprocal)
-    };
-    let is_zero = |value: &Value| value.number().is_ok_and(Number::is_exact_zero);
-    let has_letters = |expr: &Expr| !expr.symbols().is_empty();
-    (is_negative(&values[0]) && arguments.iter().all(has_letters) && !is_whole())
-        || (values.iter().all(is_zero) && has_letters(&arguments[1]) && !has_letters(&arguments[0]))
 }

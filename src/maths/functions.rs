@@ -9,17 +9,16 @@ use num_traits::Zero;
 
 use super::budget::Budget;
 use super::exact::{self, ArithmeticError, Computed, Operator, whole};
-use super::matrix::Matrix;
+use super::function::{Function, Ratio};
 use super::number::Number;
 use super::real::Real;
-use super::tree::{Function, Ratio};
 use super::value::Value;
 
 pub fn truth(holds: bool) -> Value {
     Number::whole(u8::from(holds)).into()
 }
 
-/// Proved below 2^64. Above, a yes is by the test of Baillie, Pomerance, Selfridge and Wagstaff, and so is inexact.
+/// The answer is proved below 2^64. Above, a yes is by the test of Baillie, Pomerance, Selfridge and Wagstaff, and so is inexact.
 fn is_prime(number: &BigInt, budget: &Budget) -> Computed<Value> {
     let Some(natural) = number.to_biguint() else { return Ok(truth(false)) };
     budget.spend(natural.bits() * (natural.bits() / 64 + 4).pow(2) * 10)?;
@@ -86,7 +85,7 @@ fn transcendental(function: Function, x: &Number, budget: &Budget) -> Computed<N
     }
 }
 
-/// For a result that took so many multiplications to grow.
+/// Charges for a result that took so many multiplications to grow.
 fn grown(result: exact::Rational, times: &BigInt, budget: &Budget) -> Computed<Number> {
     let times = u64::try_from(times).unwrap_or(u64::MAX).min(result.numer().bits());
     budget.spend(times * (result.numer().bits() / 64 + 200))?;
@@ -138,14 +137,11 @@ fn on_numbers(function: Function, numbers: &[&Number], budget: &Budget) -> Compu
     }
 }
 
-/// Angles are in radians.
+/// Applies a function. Angles are in radians.
 pub fn apply(function: Function, arguments: &[Value], budget: &Budget) -> Computed<Value> {
     let holds = |value: &Value| value.fraction().is_none_or(|truth| !truth.is_zero());
     match (function, arguments) {
-        (Function::Negative, [value]) => value.map(|cell| Ok(cell.negated())),
-        (Function::Reciprocal, [value]) => truth(true).apply(Divide, value, budget),
         (Function::Percent, [value]) => value.apply(Divide, &whole(100).into(), budget),
-        (Function::Power, [base, exponent]) => base.apply(Power, exponent, budget),
         (Function::Remainder, [a, b]) => a.apply(Operator::Remainder, b, budget),
         (Function::Conjugate, [value]) => value.map(|cell| Ok(cell.conjugate())),
         (Function::Exp, [value]) => value.scalar()?.exp(budget).map(Value::Scalar),
@@ -154,12 +150,7 @@ pub fn apply(function: Function, arguments: &[Value], budget: &Budget) -> Comput
             Ok(Value::Scalar(matrix.eliminate(budget)?.0))
         }
         (Function::Transpose, [Value::Matrix(matrix)]) => matrix.transposed().map(Value::Matrix),
-        (Function::Matrix { columns }, cells) => {
-            let cell = |row: usize, column: usize| cells[row * columns + column].scalar().cloned();
-            Matrix::build((cells.len() / columns, columns), cell).map(Value::Matrix)
-        }
         (Function::IsPrime, [value]) => is_prime(value.number()?.integer()?, budget),
-        (Function::Compare(relation), [a, b]) => a.is(relation, b).map(truth),
         (Function::And, _) => Ok(truth(arguments.iter().all(holds))),
         (Function::Or, _) => Ok(truth(arguments.iter().any(holds))),
         (Function::Not, [value]) => Ok(truth(!holds(value))),

@@ -4,14 +4,15 @@ use num_traits::Signed;
 
 use super::evaluate::Evaluator;
 use super::exact::{ArithmeticError, Computed, Rational, whole};
-use super::tree::{Expr, Function, Symbols};
+use super::function::Function;
+use super::tree::{Expr, ExprKind, Symbols};
 use super::value::Value;
 
 const SEED: u64 = 1883;
-/// It stops at so many different samples where both sides are defined, or after so many draws.
+/// A test stops at so many different samples where both sides are defined, or after so many draws.
 const WANTED: usize = 32;
 const DRAWS: usize = 192;
-/// Fewer than these say nothing.
+/// A relation that is defined at fewer samples than these is not tested.
 const LEAST: usize = 6;
 const SWEPT_QUARTERS: i32 = 200;
 /// The values of a simple counterexample, simplest first.
@@ -27,42 +28,35 @@ pub struct Counterexample {
 pub struct Identity<'a> {
     pub sides: [&'a Expr; 2],
     pub symbols: Vec<&'a str>,
-    /// As in a congruence.
+    /// Whether every symbol takes whole values only, as in a congruence.
     pub all_whole: bool,
     /// An inequality may fail in a narrow gap, so a lone symbol also takes every quarter near zero.
     pub is_swept: bool,
     pub holds: &'a dyn Fn(&Value, &Value) -> Computed<bool>,
 }
 
-/// The symbols that count something.
+/// The symbols that count something, and so take only whole values.
 fn counters(expr: &Expr) -> Symbols<'_> {
+    use Function::{Binomial, Ceiling, Circular, Factorial, Floor, Gcd, Lcm, Remainder};
     let mut counters = Symbols::new();
     for part in expr.parts() {
-        let Expr::Apply(function, arguments) = part else { continue };
-        let counting = match function {
-            Function::Factorial
-            | Function::Binomial
-            | Function::Gcd
-            | Function::Lcm
-            | Function::Remainder => &arguments[..],
-            Function::Series(_) => &arguments[1..3],
-            Function::Root => &arguments[1..],
-            Function::Fold(_) if arguments.contains(&Expr::Dots) => arguments,
-            Function::Power if is_sign_or_matrix(&arguments[0]) => &arguments[1..],
-            Function::Power if !part.symbols().is_superset(&["e", "i", "π"].into()) => continue,
-            Function::Floor | Function::Ceiling | Function::Circular(_) | Function::Power => {
-                counters.extend(&part.symbols() & &Symbols::from(["n", "m", "k"]));
-                continue;
+        let usual_counters = || &part.symbols() & &Symbols::from(["n", "m", "k"]);
+        counters.extend(match &part.kind {
+            ExprKind::Call { function: Factorial | Binomial | Gcd | Lcm | Remainder, .. } => part.symbols(),
+            ExprKind::Call { function: Floor | Ceiling | Circular(_), .. } => usual_counters(),
+            ExprKind::Series { from, to, .. } => &from.symbols() | &to.symbols(),
+            ExprKind::Root { index: Some(index), .. } => index.symbols(),
+            ExprKind::Fold { terms, .. } if terms.iter().any(Expr::is_dots) => part.symbols(),
+            ExprKind::Power { base, exponent } if base.is_negative() || base.is_matrix() => {
+                exponent.symbols()
+            }
+            ExprKind::Power { .. } if part.symbols().is_superset(&["e", "i", "π"].into()) => {
+                usual_counters()
             }
             _ => continue,
-        };
-        counters.extend(counting.iter().flat_map(Expr::symbols));
+        });
     }
     counters
-}
-
-fn is_sign_or_matrix(base: &Expr) -> bool {
-    matches!(base.function(), Some(Function::Negative | Function::Matrix { .. }))
 }
 
 /// Draws go in turn through small whole numbers, fractions below 1, large ones, and ones of either sign.
@@ -82,7 +76,7 @@ fn draw(random: &mut fastrand::Rng, turn: usize, is_counter: bool) -> Rational {
 }
 
 impl Identity<'_> {
-    /// `Ok(None)` if it holds there.
+    /// Tries one sample. It gives `Ok(None)` if the relation holds there.
     fn try_at(&self, sample: &[Rational], evaluator: &mut Evaluator) -> Computed<Option<Counterexample>> {
         let values = Vec::from_iter(
             self.symbols.iter().zip(sample).map(|(name, value)| (*name, Value::from(value.clone()))),
@@ -102,7 +96,7 @@ impl Identity<'_> {
         self.symbols.iter().map(|name| self.all_whole || counters.contains(name)).collect()
     }
 
-    /// `Ok(None)` if it holds at every sample where it is defined. With no symbols, it is tried once.
+    /// Gives `Ok(None)` if it holds at every sample where it is defined. With no symbols, it is tried once.
     pub fn test(&self, evaluator: &mut Evaluator) -> Computed<Option<Counterexample>> {
         if self.symbols.is_empty() {
             return self.try_at(&[], evaluator);

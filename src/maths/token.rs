@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use super::exact::Operator;
+use super::function::Function;
 use super::numerals::Numeral;
 use super::reason::Reason;
-use super::tree::{Expr, Fold, Function, Relation};
+use super::relation::Relation;
+use super::tree::{Expr, Fold};
 
 /// What a formula shows by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,11 +17,15 @@ pub enum Stack {
     Subscript,
     /// Its parts are that function's arguments.
     Of(Function),
+    /// Its parts are its cells, row by row.
+    Matrix {
+        columns: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// One for each way to read it.
+    /// It holds one value for each way to read the numeral, and none if that is malformed.
     Number(Vec<Numeral>),
     /// A name of `calc`, or a recurring decimal.
     Known(Expr),
@@ -49,12 +55,12 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub range: Range<usize>,
-    /// A space comes before it.
+    /// Whether a space comes before it.
     pub spaced: bool,
     pub in_formula: bool,
 }
 
-/// Wherever they stand.
+/// Two tokens are equal if they say the same, wherever each was written.
 impl PartialEq for Token {
     fn eq(&self, other: &Token) -> bool {
         self.kind == other.kind

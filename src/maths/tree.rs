@@ -1,24 +1,12 @@
 //! The expression tree.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::exact::Operator;
+use super::function::Function;
 use super::number::Number;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Equal,
-    Approximate,
-    Congruent,
-    Incongruent,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Divides,
-    DoesNotDivide,
-}
+use super::relation::Relation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {
@@ -32,163 +20,270 @@ impl Fold {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ratio {
-    Sine,
-    Cosine,
-    Tangent,
-    Cosecant,
-    Secant,
-    Cotangent,
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    /// Where it is in the text that it was read from. It is empty for a tree that the program made.
+    pub span: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    /// Of any number of terms, one of which may be dots. What is subtracted is `Negative`, and a divisor `Reciprocal`.
-    Fold(Fold),
-    /// Of its index, its two bounds and its term.
-    Series(Fold),
-    Negative,
-    Reciprocal,
-    Power,
-    Remainder,
-    /// Of a number and, unless it is a square root, an index.
-    Root,
-    Factorial,
-    Binomial,
-    Percent,
-    Degrees,
-    Abs,
-    Floor,
-    Ceiling,
-    Gcd,
-    Lcm,
-    Min,
-    Max,
-    Exp,
-    Ln,
-    /// Of a number and, if one is written, a base.
-    Log,
-    Circular(Ratio),
-    Hyperbolic(Ratio),
-    InverseCircular(Ratio),
-    InverseHyperbolic(Ratio),
-    Conjugate,
-    /// Of its cells, row by row.
-    Matrix {
-        columns: usize,
-    },
-    Determinant,
-    Transpose,
-    IsPrime,
-    Compare(Relation),
-    And,
-    Or,
-    Not,
-}
-
-impl Function {
-    /// By its English or its Spanish name.
-    pub fn named(name: &str) -> Option<Function> {
-        let ratio = |name: &str| match name {
-            "sin" | "sen" => Some(Ratio::Sine),
-            "cos" => Some(Ratio::Cosine),
-            "tan" | "tg" => Some(Ratio::Tangent),
-            "csc" | "cosec" => Some(Ratio::Cosecant),
-            "sec" => Some(Ratio::Secant),
-            "cot" | "cotg" | "ctg" | "cotan" => Some(Ratio::Cotangent),
-            _ => None,
-        };
-        let inverted = ["arc", "arg", "ar", "a"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        let circular = inverted.unwrap_or(name);
-        Some(match (name, inverted, circular.strip_suffix('h')) {
-            ("exp", ..) => Function::Exp,
-            ("ln", ..) => Function::Ln,
-            ("log" | "lg", ..) => Function::Log,
-            ("mcd" | "gcd" | "MCD", ..) => Function::Gcd,
-            ("mcm" | "lcm" | "MCM", ..) => Function::Lcm,
-            ("min" | "mín", ..) => Function::Min,
-            ("max" | "máx", ..) => Function::Max,
-            ("det", ..) => Function::Determinant,
-            (_, None, None) => Function::Circular(ratio(circular)?),
-            (_, None, Some(stem)) => Function::Hyperbolic(ratio(stem)?),
-            (_, Some(_), None) => Function::InverseCircular(ratio(circular)?),
-            (_, Some(_), Some(stem)) => Function::InverseHyperbolic(ratio(stem)?),
-        })
-    }
-
-    pub fn is_transcendental(self) -> bool {
-        use Function::{Circular, Exp, Hyperbolic, InverseCircular, InverseHyperbolic, Ln, Log};
-        matches!(
-            self,
-            Exp | Ln | Log | Circular(_) | Hyperbolic(_) | InverseCircular(_) | InverseHyperbolic(_)
-        )
-    }
-
-    pub fn is_condition(self) -> bool {
-        matches!(
-            self,
-            Function::IsPrime | Function::Compare(_) | Function::And | Function::Or | Function::Not
-        )
-    }
-
-    pub fn of(self, arguments: impl Into<Vec<Expr>>) -> Expr {
-        Expr::Apply(self, arguments.into())
+/// Two trees are equal if they say the same, wherever each was written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Expr) -> bool {
+        self.kind == other.kind
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Expr {
+pub enum ExprKind {
     Number(Number),
-    /// With its subscript, accent and primes: `x_1′`.
+    /// A letter with its subscript, accent and primes: `x_1′`.
     Symbol(String),
+    /// The dots that stand for some terms of a `Fold`.
     Dots,
-    Apply(Function, Vec<Expr>),
+    /// A sum or a product of terms. What is subtracted is `Negative`, and a divisor is `Reciprocal`.
+    Fold {
+        fold: Fold,
+        terms: Vec<Expr>,
+    },
+    Negative {
+        operand: Box<Expr>,
+    },
+    Reciprocal {
+        operand: Box<Expr>,
+    },
+    Power {
+        base: Box<Expr>,
+        exponent: Box<Expr>,
+    },
+    /// A square root has no index.
+    Root {
+        radicand: Box<Expr>,
+        index: Option<Box<Expr>>,
+    },
+    Log {
+        argument: Box<Expr>,
+        base: Option<Box<Expr>>,
+    },
+    Call {
+        function: Function,
+        arguments: Vec<Expr>,
+    },
+    /// Its cells go row by row. A tuple is a matrix of one row.
+    Matrix {
+        columns: usize,
+        cells: Vec<Expr>,
+    },
+    Compare {
+        relation: Relation,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    /// `∑` or `∏`, which binds its variable in its body.
+    Series {
+        fold: Fold,
+        variable: String,
+        from: Box<Expr>,
+        to: Box<Expr>,
+        body: Box<Expr>,
+    },
 }
 
 pub type Symbols<'a> = BTreeSet<&'a str>;
 
-impl Expr {
-    pub fn arguments(&self) -> &[Expr] {
-        if let Expr::Apply(_, arguments) = self { arguments } else { &[] }
-    }
-
-    pub fn function(&self) -> Option<Function> {
-        if let Expr::Apply(function, _) = self { Some(*function) } else { None }
-    }
-
-    /// Itself and all that it holds.
-    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
-        let mut waiting = vec![self];
-        std::iter::from_fn(move || waiting.pop().inspect(|part| waiting.extend(part.arguments())))
-    }
-
-    pub fn applies(&self, is_wanted: impl Fn(Function) -> bool) -> bool {
-        self.parts().filter_map(Expr::function).any(is_wanted)
-    }
-
-    /// Those that no sum or product binds.
-    pub fn symbols(&self) -> Symbols<'_> {
-        match self {
-            Expr::Symbol(name) => [name.as_str()].into(),
-            Expr::Apply(Function::Series(_), arguments) => {
-                let [index, from, to, term] = [0, 1, 2, 3].map(|at| arguments[at].symbols());
-                &(&term - &index) | &(&from | &to)
+/// A new node spans its children.
+impl From<ExprKind> for Expr {
+    fn from(kind: ExprKind) -> Expr {
+        let (mut expr, mut span) = (Expr { kind, span: 0..0 }, 0..0);
+        expr.for_each_child(|child| {
+            if span.is_empty() {
+                span = child.span.clone();
+            } else if !child.span.is_empty() {
+                span = span.start.min(child.span.start)..span.end.max(child.span.end);
             }
-            _ => self.arguments().iter().flat_map(Expr::symbols).collect(),
+        });
+        expr.span = span;
+        expr
+    }
+}
+
+impl From<Number> for Expr {
+    fn from(number: Number) -> Expr {
+        ExprKind::Number(number).into()
+    }
+}
+
+/// Visits the children of a node in reading order. It is a macro so that it serves shared and mutable references.
+macro_rules! visit_children {
+    ($kind:expr, $visit:ident) => {
+        match $kind {
+            ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Dots => {}
+            ExprKind::Negative { operand } | ExprKind::Reciprocal { operand } => $visit(operand),
+            ExprKind::Fold { terms: children, .. }
+            | ExprKind::Call { arguments: children, .. }
+            | ExprKind::Matrix { cells: children, .. } => {
+                for child in children {
+                    $visit(child);
+                }
+            }
+            ExprKind::Power { base: first, exponent: second }
+            | ExprKind::Compare { left: first, right: second, .. } => {
+                $visit(first);
+                $visit(second);
+            }
+            ExprKind::Root { radicand: first, index: second }
+            | ExprKind::Log { argument: first, base: second } => {
+                $visit(first);
+                if let Some(second) = second {
+                    $visit(second);
+                }
+            }
+            ExprKind::Series { from, to, body, .. } => {
+                $visit(from);
+                $visit(to);
+                $visit(body);
+            }
+        }
+    };
+}
+
+impl Expr {
+    pub fn whole(value: i64) -> Expr {
+        Number::whole(value).into()
+    }
+
+    pub fn symbol(name: impl Into<String>) -> Expr {
+        ExprKind::Symbol(name.into()).into()
+    }
+
+    /// A lone term is itself.
+    pub fn fold(fold: Fold, terms: impl Into<Vec<Expr>>) -> Expr {
+        match <[Expr; 1]>::try_from(terms.into()) {
+            Ok([only]) => only,
+            Err(terms) => ExprKind::Fold { fold, terms }.into(),
         }
     }
 
+    pub fn negative(self) -> Expr {
+        ExprKind::Negative { operand: self.into() }.into()
+    }
+
+    pub fn reciprocal(self) -> Expr {
+        ExprKind::Reciprocal { operand: self.into() }.into()
+    }
+
+    pub fn over(self, divisor: Expr) -> Expr {
+        Expr::fold(Fold::Product, [self, divisor.reciprocal()])
+    }
+
+    pub fn power(self, exponent: Expr) -> Expr {
+        ExprKind::Power { base: self.into(), exponent: exponent.into() }.into()
+    }
+
+    pub fn compare(self, relation: Relation, right: Expr) -> Expr {
+        ExprKind::Compare { relation, left: self.into(), right: right.into() }.into()
+    }
+
+    /// A root takes its index, and a logarithm its base, as a second argument.
+    pub fn call(function: Function, arguments: impl Into<Vec<Expr>>) -> Expr {
+        let mut arguments = arguments.into();
+        if !matches!(function, Function::Root | Function::Log) || !(1..=2).contains(&arguments.len()) {
+            return ExprKind::Call { function, arguments }.into();
+        }
+        let (first, second) = (arguments.remove(0).into(), arguments.pop().map(Box::new));
+        match function {
+            Function::Root => ExprKind::Root { radicand: first, index: second }.into(),
+            _ => ExprKind::Log { argument: first, base: second }.into(),
+        }
+    }
+
+    pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        visit_children!(&self.kind, visit)
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
+        let mut children = Vec::new();
+        self.for_each_child(|child| children.push(child));
+        children
+    }
+
+    /// Changes each child in place.
+    pub fn change_children(&mut self, mut change: impl FnMut(&mut Expr)) {
+        visit_children!(&mut self.kind, change)
+    }
+
+    /// The node itself and all that it holds.
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            waiting.pop().inspect(|part| part.for_each_child(|child| waiting.push(child)))
+        })
+    }
+
+    pub fn has(&self, is_wanted: impl Fn(&ExprKind) -> bool) -> bool {
+        self.parts().any(|part| is_wanted(&part.kind))
+    }
+
+    /// The function that it applies, if that has a name.
+    pub fn function(&self) -> Option<Function> {
+        match self.kind {
+            ExprKind::Call { function, .. } => Some(function),
+            ExprKind::Root { .. } => Some(Function::Root),
+            ExprKind::Log { .. } => Some(Function::Log),
+            _ => None,
+        }
+    }
+
+    /// Its free symbols: those that no binder around them binds.
+    pub fn symbols(&self) -> Symbols<'_> {
+        let mut free = Symbols::new();
+        self.add_symbols(&mut free);
+        free
+    }
+
+    fn add_symbols<'a>(&'a self, free: &mut Symbols<'a>) {
+        match &self.kind {
+            ExprKind::Symbol(name) => _ = free.insert(name),
+            ExprKind::Series { variable, from, to, body, .. } => {
+                free.extend(body.symbols().into_iter().filter(|name| name != variable));
+                from.add_symbols(free);
+                to.add_symbols(free);
+            }
+            _ => self.for_each_child(|child| child.add_symbols(free)),
+        }
+    }
+
+    pub fn is_negative(&self) -> bool {
+        matches!(self.kind, ExprKind::Negative { .. })
+    }
+
     pub fn unsigned(&self) -> &Expr {
-        if let Expr::Apply(Function::Negative, inner) = self { &inner[0] } else { self }
+        if let ExprKind::Negative { operand } = &self.kind { operand } else { self }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        if let ExprKind::Symbol(name) = &self.kind { Some(name) } else { None }
     }
 
     pub fn is_symbol(&self, name: &str) -> bool {
-        matches!(self, Expr::Symbol(own) if own == name)
+        self.name() == Some(name)
     }
 
-    /// More than a number or a letter with its sign.
+    pub fn is_dots(&self) -> bool {
+        self.kind == ExprKind::Dots
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        matches!(self.kind, ExprKind::Matrix { .. })
+    }
+
+    /// Whether it is more than a number or a letter with its sign.
     pub fn is_compound(&self) -> bool {
-        self.unsigned().function().is_some()
+        !matches!(self.unsigned().kind, ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Dots)
+    }
+
+    /// Whether its value is a yes or a no.
+    pub fn is_condition(&self) -> bool {
+        matches!(self.kind, ExprKind::Compare { .. }) || self.function().is_some_and(Function::is_condition)
     }
 }

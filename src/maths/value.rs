@@ -11,7 +11,7 @@ use super::complex::{Complex, briefly};
 use super::exact::{self, ArithmeticError, Computed, Operator, Rational};
 use super::matrix::Matrix;
 use super::number::Number;
-use super::tree::Relation;
+use super::relation::Relation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -111,7 +111,7 @@ impl Value {
         Ok(true)
     }
 
-    /// A fraction is a product with an inverse.
+    /// A fraction is read as a product with an inverse, so 1/2 is congruent to 3 modulo 5.
     pub fn is_congruent(&self, other: &Value, modulus: &Value, budget: &Budget) -> Computed<bool> {
         for (a, b) in self.pairs(other)? {
             let difference = a.real()?.apply(Operator::Subtract, b.real()?, budget)?;

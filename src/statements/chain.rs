@@ -12,8 +12,8 @@ use crate::maths::exact::Operator;
 use crate::maths::numerals::Dialect;
 use crate::maths::parser::{self, Syntax};
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::{Kind, Token, span};
-use crate::maths::tree::Relation;
 use crate::maths::value::Value;
 use crate::passages::Annotation;
 
@@ -24,18 +24,6 @@ pub struct Court<'a> {
     pub dialect: Dialect,
     pub annotation: Annotation,
     pub terms: Terms,
-}
-
-/// What `a first b second c` says of a and c.
-fn chained(first: Relation, second: Relation) -> Option<Relation> {
-    use Relation::{Approximate, AtLeast, AtMost, Congruent, Equal, Greater, Less};
-    match (first, second) {
-        (Equal, other) | (other, Equal) => Some(other),
-        (Less, AtMost) | (AtMost, Less) => Some(Less),
-        (Greater, AtLeast) | (AtLeast, Greater) => Some(Greater),
-        (Less | AtMost | Greater | AtLeast | Approximate | Congruent, _) if first == second => Some(first),
-        _ => None,
-    }
 }
 
 type Modulus = Option<Result<(Value, Range<usize>), Reason>>;
@@ -142,7 +130,7 @@ impl Court<'_> {
             let mut agreed = pair[0].as_ref().ok().filter(|_| is_closed && link.verdict.holds());
             anchor = match pair[0].as_ref().ok().filter(is_number) {
                 Some(left) => Some((left, relation)),
-                None => anchor.and_then(|(side, first)| Some((side, chained(first, relation)?))),
+                None => anchor.and_then(|(side, first)| Some((side, first.followed_by(relation)?))),
             };
             // In `3 + 4 = y = 8` no link is false, and the chain is.
             let is_open =

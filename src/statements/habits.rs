@@ -5,11 +5,12 @@ use num_traits::{Signed, Zero};
 use super::side::{self, Side};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{Operator, Rational, power_of_ten, whole};
-use crate::maths::number::Number;
+use crate::maths::function::Function;
 use crate::maths::numerals::Numeral;
 use crate::maths::parser::{self, Syntax};
+use crate::maths::relation::Relation;
 use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, Function, Relation};
+use crate::maths::tree::{Expr, ExprKind};
 use crate::maths::value::Value;
 
 /// So many decimals of a side are allowed for, which keeps the time linear.
@@ -108,11 +109,9 @@ impl Pair<'_> {
     }
 
     fn may_be_permutations(&self) -> bool {
-        let counts_up = |cells: &[Expr]| {
-            (1u32..).zip(cells).all(|(place, cell)| *cell == Expr::Number(Number::whole(place)))
-        };
-        let mut matrices = self.parts().filter_map(|part| match part {
-            Expr::Apply(Function::Matrix { columns }, cells) => Some(
+        let counts_up = |cells: &[Expr]| (1..).zip(cells).all(|(place, cell)| *cell == Expr::whole(place));
+        let mut matrices = self.parts().filter_map(|part| match &part.kind {
+            ExprKind::Matrix { columns, cells } => Some(
                 cells.len() == 2 * columns && counts_up(&cells[..*columns]) && {
                     let below = &cells[*columns..];
                     cells[..*columns].iter().all(|cell| below.contains(cell))
@@ -125,18 +124,19 @@ impl Pair<'_> {
 
     /// Some set a binomial coefficient as a column of two.
     fn holds_as_binomials(&self) -> bool {
-        fn rewritten(expr: &Expr) -> Expr {
-            match expr {
-                Expr::Apply(Function::Matrix { columns: 1 }, cells) if cells.len() == 2 => {
-                    Function::Binomial.of(cells.clone())
+        fn rewrite(expr: &mut Expr) {
+            match &expr.kind {
+                ExprKind::Matrix { columns: 1, cells } if cells.len() == 2 => {
+                    *expr = Expr::call(Function::Binomial, cells.clone());
                 }
-                Expr::Apply(function, arguments) => {
-                    function.of(Vec::from_iter(arguments.iter().map(rewritten)))
-                }
-                other => other.clone(),
+                _ => expr.change_children(rewrite),
             }
         }
-        let value = |side: &Side| value_of(&rewritten(side.tree()));
+        let value = |side: &Side| {
+            let mut tree = side.tree().clone();
+            rewrite(&mut tree);
+            value_of(&tree)
+        };
         matches!(self.a, Value::Matrix(_))
             && value(self.left).and_then(|a| a.is(self.relation, &value(self.right)?)) == Ok(true)
     }
@@ -160,7 +160,9 @@ impl Pair<'_> {
     /// Its value in base two, and its nim-sum.
     fn in_binary(&self, side: &Side) -> Option<[Rational; 2]> {
         let (mut tokens, mut nim_sum) = (side.tokens.to_vec(), 0);
-        side.tokens.iter().all(|token| token.parts().is_empty()).then_some(())?;
+        if side.tokens.iter().any(|token| !token.parts().is_empty()) {
+            return None;
+        }
         for token in tokens.iter_mut().filter(|token| token.is_number()) {
             let value = u64::from_str_radix(&self.text[token.range.clone()], 2).ok()?;
             nim_sum ^= value;
@@ -193,7 +195,7 @@ impl Pair<'_> {
                 share.is_bare()
                     && **value > whole(1)
                     && !product.has(&Kind::Percent)
-                    && !product.tree().applies(|function| function == Function::Reciprocal)
+                    && !product.tree().has(|part| matches!(part, ExprKind::Reciprocal { .. }))
             });
         self.has(&Kind::Percent)
             && ((self.adds() && !are_all_percentages) || is_offer || near(a, b) || near(b, a))

@@ -8,9 +8,11 @@ use super::side::{Side, distance};
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::{Conventions, Evaluator};
 use crate::maths::exact::{Rational, whole};
+use crate::maths::function::Function;
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, Fold, Function, Relation, Symbols};
+use crate::maths::tree::{Expr, ExprKind, Fold, Symbols};
 use crate::maths::value::Value;
 
 /// A letter may be an unknown if a whole number up to this makes it true, or as many hundredths: a rate, an eccentricity.
@@ -37,7 +39,7 @@ fn bracket_after(row: &[Token]) -> Option<&[Token]> {
 /// Nobody writes a product as `f(x)`, `y(0)` or `d(x, y)`. A matrix or a binomial has brackets of its own.
 fn is_argument(inside: &[Token]) -> Option<bool> {
     match inside {
-        [Token { kind: Kind::Stack(Stack::Of(Function::Matrix { .. } | Function::Binomial), _), .. }, ..] => {
+        [Token { kind: Kind::Stack(Stack::Matrix { .. } | Stack::Of(Function::Binomial), _), .. }, ..] => {
             None
         }
         [only, next, ..] if only.letter().is_some() || only.is_number() => {
@@ -70,13 +72,12 @@ pub fn mark_functions(tokens: &mut [Token]) {
     });
 }
 
+/// The capital letters that are outside any function such as a sine.
 fn capitals(expr: &Expr) -> Symbols<'_> {
-    match expr {
-        Expr::Symbol(name) if name.starts_with(|c: char| c.is_ascii_uppercase()) => [name.as_str()].into(),
-        Expr::Apply(function, arguments) if !function.is_transcendental() => {
-            arguments.iter().flat_map(capitals).collect()
-        }
-        _ => Symbols::new(),
+    match expr.name() {
+        Some(name) if name.starts_with(|c: char| c.is_ascii_uppercase()) => [name].into(),
+        _ if expr.function().is_some_and(Function::is_transcendental) => Symbols::new(),
+        _ => expr.children().into_iter().flat_map(capitals).collect(),
     }
 }
 
@@ -88,27 +89,26 @@ pub fn may_be_matrices(left: &Side, right: &Side) -> bool {
 /// Whether the way that e, i or π is used leaves no doubt that it is the constant.
 fn is_used_as_constant(letter: &str, part: &Expr) -> bool {
     let holds = |expr: &Expr| expr.symbols().contains(letter);
-    match (letter, part.function(), part.arguments()) {
-        ("e", Some(Function::Power), [base, exponent]) if base.is_symbol("e") => {
-            !matches!(exponent, Expr::Number(two) if two.exact() == Some(&whole(2)))
-        }
-        ("π" | "i", Some(Function::Power), [base, exponent]) if base.is_symbol("e") => holds(exponent),
-        ("e", Some(Function::Ln | Function::Log), _)
-        | ("π", Some(Function::Circular(_)), _)
-        | ("π" | "i", Some(Function::Exp), _) => holds(part),
-        ("π", Some(Function::InverseCircular(_)), _) => true,
-        ("i", Some(Function::Root), [radicand]) => radicand.function() == Some(Function::Negative),
+    match (letter, &part.kind, part.function()) {
+        ("e", ExprKind::Power { base, exponent }, _) if base.is_symbol("e") => **exponent != Expr::whole(2),
+        ("π" | "i", ExprKind::Power { base, exponent }, _) if base.is_symbol("e") => holds(exponent),
+        ("e", _, Some(Function::Ln | Function::Log))
+        | ("π", _, Some(Function::Circular(_)))
+        | ("π" | "i", _, Some(Function::Exp)) => holds(part),
+        ("π", _, Some(Function::InverseCircular(_))) => true,
+        ("i", ExprKind::Root { radicand, index: None }, _) => radicand.is_negative(),
         _ => false,
     }
 }
 
-/// In a power, a divisor, a modulus, or a product with itself.
+/// Whether a letter is in a power, a divisor, a modulus, or a product with itself.
 fn is_worked_on(letter: &str, part: &Expr) -> bool {
-    let holds = |expr: &&Expr| expr.symbols().contains(letter);
-    match (part.function(), part.arguments()) {
-        (Some(Function::Power), [base, exponent]) => holds(&base) || (letter != "i" && holds(&exponent)),
-        (Some(Function::Reciprocal | Function::Abs | Function::Conjugate), [inner]) => holds(&inner),
-        (Some(Function::Fold(Fold::Product)), factors) => factors.iter().filter(holds).count() > 1,
+    let holds = |expr: &Expr| expr.symbols().contains(letter);
+    match &part.kind {
+        ExprKind::Power { base, exponent } => holds(base) || (letter != "i" && holds(exponent)),
+        ExprKind::Reciprocal { .. }
+        | ExprKind::Call { function: Function::Abs | Function::Conjugate, .. } => holds(part),
+        ExprKind::Fold { fold: Fold::Product, terms } => terms.iter().filter(|term| holds(term)).count() > 1,
         _ => false,
     }
 }

@@ -8,12 +8,14 @@ use super::{habits, letters, message};
 use crate::maths::budget::Budget;
 use crate::maths::evaluate::{CONSTANTS, Conventions, Evaluator};
 use crate::maths::exact::{ArithmeticError, Computed, power_of_ten, whole};
+use crate::maths::function::Function;
 use crate::maths::identity::{Counterexample, Identity};
 use crate::maths::number::Number;
 use crate::maths::numerals::Dialect;
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::Kind;
-use crate::maths::tree::{Expr, Function, Relation, Symbols};
+use crate::maths::tree::{Expr, ExprKind, Symbols};
 use crate::maths::value::Value;
 
 /// How many digits of a real can be compared with a printed decimal.
@@ -125,9 +127,9 @@ impl Comparison<'_> {
             false if has_angles && is_closed && !uses(|part| part.is_symbol("π")) => &[false, true],
             false => &[false],
         };
-        let has_bare_log = uses(|part| part.function() == Some(Function::Log) && part.arguments().len() == 1);
+        let has_bare_log = uses(|part| matches!(part.kind, ExprKind::Log { base: None, .. }));
         let bases: &[Option<u8>] = if has_bare_log { &[Some(10), None, Some(2)] } else { &[None] };
-        let patterns: &[bool] = if uses(|part| *part == Expr::Dots) { &[false, true] } else { &[false] };
+        let patterns: &[bool] = if uses(Expr::is_dots) { &[false, true] } else { &[false] };
         let mut all = Vec::new();
         for &in_degrees in angles {
             for &log_base in bases {
@@ -189,9 +191,13 @@ impl Comparison<'_> {
     /// Whether these readings part a fraction of π that the likeliest ones take whole.
     fn is_cut_angle(&self, left: &Expr, right: &Expr) -> bool {
         let cuts = |reading: &Expr| {
-            reading.parts().filter(|part| {
-matches!((part.function(), part.arguments()), (Some(Function::Circular(_)), [angle]) if angle.is_symbol("π"))
-}).count()
+            reading
+                .parts()
+                .filter(|part| {
+                    matches!(part.function(), Some(Function::Circular(_)))
+                        && part.children()[0].is_symbol("π")
+                })
+                .count()
         };
         cuts(left) + cuts(right) > cuts(self.left.tree()) + cuts(self.right.tree())
     }
@@ -208,7 +214,9 @@ matches!((part.function(), part.arguments()), (Some(Function::Circular(_)), [ang
     /// What is known before any value is.
     fn obstacle(&self) -> Option<Reason> {
         let has_variables = self.symbols().iter().any(|name| !CONSTANTS.contains(name));
-        let defines = |name: &Side, other: &Side| matches!(name.tree(), Expr::Symbol(own) if !CONSTANTS.contains(&own.as_str()) && !other.symbols().contains(own.as_str()));
+        let defines = |name: &Side, other: &Side| {
+            name.tree().name().is_some_and(|own| !CONSTANTS.contains(&own) && !other.symbols().contains(own))
+        };
         if self.is_vacuous() {
             Some(Reason::Vacuous)
         } else if self.is_asserted && !self.is_approximate() {

@@ -4,10 +4,12 @@ use super::side::{self, Side};
 use crate::maths::budget::Budget;
 use crate::maths::complex::briefly;
 use crate::maths::exact::{self, Operator, Rational, whole};
+use crate::maths::function::Function;
 use crate::maths::identity::Counterexample;
 use crate::maths::number::Number;
+use crate::maths::relation::Relation;
 use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, Function, Relation};
+use crate::maths::tree::{Expr, ExprKind};
 use crate::maths::value::Value;
 use crate::passages::readable;
 
@@ -45,7 +47,7 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
             Kind::Stack(Stack::Superscript, _) => format!("^{}", enclosed(0)),
             Kind::Stack(Stack::Subscript, _) => format!("_{}", enclosed(0)),
             Kind::Stack(Stack::Of(Function::Root), _) if parts.len() == 1 => format!("√{}", enclosed(0)),
-            Kind::Stack(Stack::Of(Function::Matrix { columns }), _) => {
+            Kind::Stack(Stack::Matrix { columns }, _) => {
                 Vec::from_iter(parts.chunks(*columns).map(|row| row.join(", "))).join("; ")
             }
             Kind::Stack(Stack::Of(Function::Binomial), _) => {
@@ -57,7 +59,9 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
                 parts.join(", ")
             ),
             Kind::Letter(name) => name.clone(),
-            Kind::Known(Expr::Number(recurring)) => format!("{}…", exact::fixed(&recurring.approximate(), 8)),
+            Kind::Known(Expr { kind: ExprKind::Number(recurring), .. }) => {
+                format!("{}…", exact::fixed(&recurring.approximate(), 8))
+            }
             Kind::Degree => "°".into(),
             Kind::Ellipsis => "…".into(),
             Kind::Comma => ", ".into(),

@@ -6,8 +6,8 @@ use crate::maths::exact::Operator;
 use crate::maths::number_words::first_word;
 use crate::maths::numerals::Dialect;
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::{self, Kind, Token};
-use crate::maths::tree::Relation;
 
 /// How many tokens of the sentence are looked at on each side of an equation.
 const NEARBY: usize = 5;

@@ -13,10 +13,12 @@ use super::side::{self, Side};
 use super::verdict::{Statement, Verdict};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{Operator, whole};
+use crate::maths::function::Function;
 use crate::maths::number::Number;
 use crate::maths::number_words::{self, first_word};
+use crate::maths::relation::Relation;
 use crate::maths::token::{self, Kind, Token};
-use crate::maths::tree::{Expr, Function, Relation};
+use crate::maths::tree::Expr;
 use crate::maths::value::Value;
 
 /// A subject may follow these, and «que» after one of the next.
@@ -66,7 +68,7 @@ impl Property {
         let whole_number = number.number().ok()?.integer().ok()?;
         let holds = match self {
             Property::Prime | Property::Composite => {
-                let tree = Function::IsPrime.of([Expr::Number(Number::whole(whole_number.clone()))]);
+                let tree = Expr::call(Function::IsPrime, [Number::whole(whole_number.clone()).into()]);
                 let answer = value_of(&tree).ok().filter(|_| !whole_number.is_negative())?;
                 let is_prime = answer.fraction().is_none_or(|truth| !truth.is_zero());
                 let holds =
@@ -216,7 +218,9 @@ impl Sentence<'_> {
             None
         };
         let end = object.as_ref().map_or(at, |object| object.end);
-        self.ends_clause(end, is_negated).then_some(())?;
+        if !self.ends_clause(end, is_negated) {
+            return None;
+        }
         let (number, other) = (self.value(subject)?, object.as_ref().and_then(|object| self.value(object)));
         let verdict = match property.holds(&number, other.as_ref())? {
             (holds, true) if holds != is_negated => Verdict::Proved,
@@ -239,7 +243,9 @@ impl Sentence<'_> {
         at: usize,
     ) -> Option<(Verdict, usize, Option<Range<usize>>)> {
         let [_, percent, of, _] = &self.tokens[subject.clone()] else { return None };
-        (percent.kind == Kind::Percent && of.kind == Kind::Operator(Operator::Multiply)).then_some(())?;
+        if percent.kind != Kind::Percent || of.kind != Kind::Operator(Operator::Multiply) {
+            return None;
+        }
         let object = self.object(at)?;
         let (next, after_next) = (self.word(object.end), self.word(object.end + 1));
         if is_listed(OPERATIONS, &next) || (next == "y" && is_listed(PARTS, &after_next)) {

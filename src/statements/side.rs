@@ -9,7 +9,7 @@ use crate::maths::numerals::Numeral;
 use crate::maths::parser;
 use crate::maths::reason::Reason;
 use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, Function, Symbols};
+use crate::maths::tree::{Expr, ExprKind, Symbols};
 use crate::maths::value::Value;
 
 /// Past this, a power of ten is no precision that anybody prints.
@@ -17,11 +17,11 @@ const MAX_PLACE: i32 = 30_000;
 
 pub struct Side<'a> {
     pub tokens: &'a [Token],
-    /// At least one.
+    /// Its trees, the likeliest first. There is at least one.
     pub readings: Vec<Expr>,
-    /// It ends in dots, as in `3,33…`.
+    /// Whether it ends in dots, as in `3,33…`.
     pub is_truncated: bool,
-    /// The words beside it may hold a part of it.
+    /// Whether the words beside it may hold a part of it.
     pub is_cut: bool,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn range(&self) -> Range<usize> {
-        token::span(self.tokens)
+        self.tree().span.clone()
     }
 
     pub fn has(&self, kind: &Kind) -> bool {
@@ -74,7 +74,7 @@ impl<'a> Side<'a> {
         self.numerals().any(|numeral| numeral.last_place < 0)
     }
 
-    /// With no brackets or degree signs, and an exponent as prose would have it.
+    /// The kinds of its tokens, without brackets or degree signs, and with each exponent after a `^`.
     pub fn outline(&self) -> Vec<&Kind> {
         const POWER: Kind = Kind::Operator(Operator::Power);
         let mut kinds = Vec::new();
@@ -119,11 +119,11 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// A number, or a matrix of numbers, with no operation left to do.
+    /// Whether it is a number, or a matrix of numbers, with no operation left to do.
     pub fn is_result(&self) -> bool {
-        match self.tree() {
-            Expr::Apply(Function::Matrix { .. }, cells) => !cells.iter().any(Expr::is_compound),
-            tree => !tree.is_compound(),
+        match &self.tree().kind {
+            ExprKind::Matrix { cells, .. } => !cells.iter().any(Expr::is_compound),
+            _ => !self.tree().is_compound(),
         }
     }
 

@@ -11,7 +11,6 @@ use crate::maths::exact::{Rational, whole};
 use crate::maths::number::Number;
 use crate::maths::parser::{self, Syntax};
 use crate::maths::token::Kind;
-use crate::maths::tree::Expr;
 
 /// Each is evaluated twice more, so only the first few are tried.
 const MAX_CANDIDATES: usize = 4;
@@ -27,7 +26,7 @@ fn typed_value(source: &TokenSource) -> Option<&Rational> {
 /// The result with the typed number at a place replaced, and every other result that it reads moved.
 fn with_another(lexer: &Lexer, at: usize, value: &Rational) -> Option<Rational> {
     let mut tokens = lexer.tokens.clone();
-    let known = |value: Rational| Kind::Known(Expr::Number(Number::Exact(value)));
+    let known = |value: Rational| Kind::Known(Number::Exact(value).into());
     for (&place, source) in &lexer.sources {
         match source {
             _ if place == at => tokens[place].kind = known(value.clone()),

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use crate::diagnostic::{Refusal, unknown};
 use crate::facts::Fact;
 use crate::maths::exact::{self, Operator, Rational, whole};
+use crate::maths::function::Function;
 use crate::maths::literal::Literal;
 use crate::maths::number::Number;
 use crate::maths::real::Real;
+use crate::maths::relation::Relation;
 use crate::maths::token::{Kind, Token};
-use crate::maths::tree::{Expr, Fold, Function, Relation};
+use crate::maths::tree::{Expr, Fold};
 
 /// What a name stands for: a fact, a number that the author typed elsewhere, or a list.
 pub enum Operand {
@@ -57,7 +59,7 @@ const SIGNS: [(&[&str], Kind); 16] = [
     (&[","], Kind::Comma),
 ];
 
-/// Those that formulas show by a sign. The others have the names that they have there.
+/// The functions that formulas show by a sign. The others have the same names as in a formula.
 const FUNCTIONS: [(&str, Function); 7] = [
     ("abs", Function::Abs),
     ("floor", Function::Floor),
@@ -96,9 +98,9 @@ pub struct Lexer<'a> {
     /// The expression with each name replaced by the full name of its fact.
     pub text: String,
     pub facts: Vec<Arc<Fact>>,
-    /// By the token's place.
+    /// What each value was read from, by the index of its token.
     pub sources: BTreeMap<usize, TokenSource>,
-    /// It has worked out a list or a constant.
+    /// Whether it has worked out a list or a constant.
     pub has_computed: bool,
 }
 
@@ -166,7 +168,7 @@ impl<'a> Lexer<'a> {
                     return Err(Refusal::template(ambiguous.to_string()));
                 }
                 self.sources.insert(self.tokens.len(), TokenSource::Typed(value.clone()));
-                Kind::Known(Expr::Number(Number::Exact(value)))
+                Kind::Known(Expr::from(Number::Exact(value)))
             }
             "sum" | "count" if rest[word.len()..].starts_with('(') => return self.list(word),
             _ if rest[word.len()..].starts_with('(') => {
@@ -187,14 +189,13 @@ impl<'a> Lexer<'a> {
     fn number(&mut self, operand: Operand) -> Option<(Expr, String)> {
         let (expr, written) = match operand {
             Operand::List(_) => return None,
-            Operand::Variable => (Expr::Symbol(VARIABLE.into()), VARIABLE.into()),
-            Operand::Typed(value) => (Expr::Number(Number::Exact(value.clone())), exact::plain(&value)),
+            Operand::Variable => (Expr::symbol(VARIABLE), VARIABLE.into()),
+            Operand::Typed(value) => (Expr::from(Number::Exact(value.clone())), exact::plain(&value)),
             Operand::Fact(fact) => {
                 self.facts.push(fact.clone());
-                let number = Expr::Number(fact.as_number());
-                let one = Expr::Number(Number::whole(1));
+                let number = Expr::from(fact.as_number());
                 (
-                    if fact.is_flag { Function::Compare(Relation::Equal).of([number, one]) } else { number },
+                    if fact.is_flag { number.compare(Relation::Equal, Expr::whole(1)) } else { number },
                     fact.name.clone(),
                 )
             }
@@ -202,7 +203,7 @@ impl<'a> Lexer<'a> {
         Some((expr, if written.chars().all(is_name_part) { written } else { format!("({written})") }))
     }
 
-    /// A site's own `e` or `pi` comes first.
+    /// Reads a name. A site's own `e` or `pi` is taken before the constant.
     fn name(&mut self, name: &str) -> Result<(), Refusal> {
         let (expr, written) = match ((self.resolve)(name), name) {
             (Ok(operand), _) => {
@@ -223,7 +224,7 @@ impl<'a> Lexer<'a> {
             (Err(_), "pi" | "π" | "e") => {
                 self.has_computed = true;
                 self.sources.insert(self.tokens.len(), TokenSource::Other(name.replace("pi", "π")));
-                (Expr::Number(Number::Real(if name == "e" { Real::e() } else { Real::pi() })), name.into())
+                (Expr::from(Number::Real(if name == "e" { Real::e() } else { Real::pi() })), name.into())
             }
             (Err(refusal), _) => return Err(refusal),
         };
@@ -231,7 +232,7 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    /// `sum(NAME)` or `count(NAME)`.
+    /// Reads `sum(NAME)` or `count(NAME)`.
     fn list(&mut self, function: &str) -> Result<(), Refusal> {
         let call = self.expression[self.at..].split_inclusive(')').next().unwrap_or_default();
         let name = call[function.len() + 1..].trim_end_matches(')').trim();
@@ -262,11 +263,10 @@ impl<'a> Lexer<'a> {
             _ if names.len() == count && count <= MAX_NAMED => names.join(", "),
             _ => format!("{name} #{}", &blake3::hash(format!("{count} {names:?}").as_bytes()).to_hex()[..8]),
         };
-        let zero = Expr::Number(Number::whole(0));
         let value = if function == "sum" {
-            Function::Fold(Fold::Sum).of([vec![zero], terms].concat())
+            Expr::fold(Fold::Sum, [vec![Expr::whole(0)], terms].concat())
         } else {
-            Expr::Number(Number::Exact(whole(count)))
+            Expr::from(Number::Exact(whole(count)))
         };
         self.has_computed = true;
         let said = if function == "sum" { "la suma de una lista" } else { "la longitud de una lista" };

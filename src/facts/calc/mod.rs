@@ -13,10 +13,11 @@ use super::{Fact, Origin};
 use crate::diagnostic::{Code, Refusal};
 use crate::maths::evaluate::value_of;
 use crate::maths::exact::{ArithmeticError, Rational, whole};
+use crate::maths::function::Function;
 use crate::maths::number::Number;
 use crate::maths::parser::{self, Expected, MAX_DEPTH, Syntax};
 use crate::maths::token::{Kind, Token};
-use crate::maths::tree::{Expr, Function};
+use crate::maths::tree::{Expr, ExprKind};
 use crate::spanish::digits::Style;
 
 const MAX_LENGTH: usize = 2000;
@@ -27,7 +28,7 @@ pub struct Calculation {
     error: Option<Rational>,
     /// The expression with each name replaced by the full name of its fact.
     pub text: String,
-    /// In Spanish, with its values.
+    /// The expression in Spanish, with its values.
     pub explanation: String,
     pub facts: Vec<Arc<Fact>>,
     pub is_condition: bool,
@@ -93,10 +94,6 @@ fn refuse_decimal_commas(tokens: &[Token], expression: &str) -> Result<(), Refus
     Ok(())
 }
 
-fn is_condition(expr: &Expr) -> bool {
-    expr.function().is_some_and(Function::is_condition)
-}
-
 fn parse(tokens: &[Token], expression: &str) -> Result<Expr, Refusal> {
     let tree = parser::parse(tokens, Syntax::Code).map_err(|unreadable| {
         let rest = &expression[unreadable.at.unwrap_or(expression.len())..];
@@ -111,13 +108,13 @@ fn parse(tokens: &[Token], expression: &str) -> Result<Expr, Refusal> {
     })?;
     refuse_decimal_commas(tokens, expression)?;
     for part in tree.parts() {
-        match (part.function(), part.arguments()) {
-            (Some(Function::And | Function::Or | Function::Not), joined)
-                if !joined.iter().all(is_condition) =>
+        match &part.kind {
+            ExprKind::Call { function: Function::And | Function::Or | Function::Not, arguments }
+                if !arguments.iter().all(Expr::is_condition) =>
             {
                 return Err(Refusal::template("`and`, `or` and `not` join conditions, such as `a == b`"));
             }
-            (Some(Function::Log), [_]) => {
+            ExprKind::Log { base: None, .. } => {
                 return Err(Refusal::template(
                     "`log` needs its base, as in `log(1000, 10)`; the natural logarithm is `ln`",
                 ));
@@ -161,8 +158,8 @@ pub fn evaluate(expression: &str, resolve: Resolver, style: &Style) -> Result<Ca
         _ => Refusal::template(error.to_string()),
     })?;
     let (value, error) = match number {
-        // A probable prime.
-        Number::Real(_) if is_condition(&tree) => (whole(1), None),
+        // Only the test of a large prime gives an inexact yes.
+        Number::Real(_) if tree.is_condition() => (whole(1), None),
         Number::Real(real) => (real.middle(), Some(real.radius())),
         Number::Exact(value) => (value, None),
     };
@@ -173,9 +170,9 @@ pub fn evaluate(expression: &str, resolve: Resolver, style: &Style) -> Result<Ca
         .any(|token| matches!(token.kind, Kind::Function(function) if function != Function::Not));
     Ok(Calculation {
         has_computed: lexer.has_computed || calls || tokens.windows(2).any(operates),
-        echo: if error.is_none() && !is_condition(&tree) { echo::find(&lexer, &value) } else { None },
-        is_condition: is_condition(&tree),
-        explanation: explanation::of(expression, &lexer, is_condition(&tree), style),
+        echo: if error.is_none() && !tree.is_condition() { echo::find(&lexer, &value) } else { None },
+        is_condition: tree.is_condition(),
+        explanation: explanation::of(expression, &lexer, tree.is_condition(), style),
         value,
         error,
         text: lexer.text,

@@ -3,18 +3,19 @@
 mod operand;
 
 use super::exact::Operator;
+use super::function::Function;
 use super::reason::Reason;
-use super::token::{Kind, Stack, Token};
-use super::tree::{Expr, Fold, Function};
+use super::token::{self, Kind, Stack, Token};
+use super::tree::{Expr, ExprKind, Fold};
 
 pub const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
-    /// That of `calc`: it has conditions, every product has its sign, and `mod` is as strong as a product.
+    /// The syntax of `calc`: it has conditions, every product has its sign, and `mod` is as strong as a product.
     Code,
     Written,
-    /// The same, reading the other way what people write in two: `1/2x`, `\sin \pi/2`, `2\frac12`, `\sum 2k-1`.
+    /// As `Written`, but it takes the other reading of what has two: `1/2x`, `\sin \pi/2`, `2\frac12`, `\sum 2k-1`.
     Loose,
 }
 
@@ -40,7 +41,7 @@ pub fn parse(tokens: &[Token], syntax: Syntax) -> Parsed {
     Parser { rest: &[], syntax, depth: 0, is_in_bars: false, indices: Vec::new() }.whole(tokens)
 }
 
-/// One tree, or two if it can be read in two ways.
+/// Gives one tree, or two if it can be read in two ways.
 pub fn readings(tokens: &[Token]) -> Result<Vec<Expr>, Reason> {
     let mut readings = vec![parse(tokens, Syntax::Written).map_err(|unreadable| unreadable.reason)?];
     readings.extend(parse(tokens, Syntax::Loose));
@@ -49,7 +50,7 @@ pub fn readings(tokens: &[Token]) -> Result<Vec<Expr>, Reason> {
 }
 
 fn joined(function: Function, mut parts: Vec<Expr>) -> Expr {
-    if parts.len() == 1 { parts.remove(0) } else { function.of(parts) }
+    if parts.len() == 1 { parts.remove(0) } else { Expr::call(function, parts) }
 }
 
 struct Parser<'a> {
@@ -58,7 +59,7 @@ struct Parser<'a> {
     depth: usize,
     /// The next bar after an operand closes an absolute value.
     is_in_bars: bool,
-    /// Those of the sums and products that are open.
+    /// The indices of the sums and products that are being read.
     indices: Vec<&'a str>,
 }
 
@@ -75,7 +76,10 @@ impl<'a> Parser<'a> {
 
     fn eat_script(&mut self, script: Stack) -> Option<&'a [Token]> {
         let Some(Kind::Stack(stack, parts)) = self.next() else { return None };
-        (*stack == script).then(|| self.rest.split_off_first())?;
+        if *stack != script {
+            return None;
+        }
+        self.rest = &self.rest[1..];
         parts.first().map(Vec::as_slice)
     }
 
@@ -90,6 +94,11 @@ impl<'a> Parser<'a> {
 
     fn refuse(&self, reason: Reason) -> Unreadable {
         Unreadable { reason, ..self.expected(Expected::Operand) }
+    }
+
+    /// Gives a tree the span of the tokens that were taken since `before` was what was left.
+    fn spanning(&self, before: &[Token], expr: Expr) -> Expr {
+        Expr { span: token::span(&before[..before.len() - self.rest.len()]), ..expr }
     }
 
     fn deepen(&mut self) -> Result<(), Unreadable> {
@@ -114,7 +123,7 @@ impl<'a> Parser<'a> {
         }
         let sum = self.sum()?;
         if self.eat(&Kind::Operator(Operator::Remainder)) {
-            return Ok(Function::Remainder.of([sum, self.sum()?]));
+            return Ok(Expr::call(Function::Remainder, [sum, self.sum()?]));
         }
         Ok(sum)
     }
@@ -133,7 +142,7 @@ impl<'a> Parser<'a> {
         while let Some(relation) = self.rest.first().and_then(Token::relation) {
             self.rest = &self.rest[1..];
             let right = self.sum()?;
-            links.push(Function::Compare(relation).of([std::mem::replace(&mut left, right.clone()), right]));
+            links.push(std::mem::replace(&mut left, right.clone()).compare(relation, right));
         }
         Ok(if links.is_empty() { left } else { joined(Function::And, links) })
     }
@@ -141,22 +150,26 @@ impl<'a> Parser<'a> {
     fn sum(&mut self) -> Parsed {
         let mut terms = vec![self.product()?];
         while let Some(Kind::Operator(sign @ (Operator::Add | Operator::Subtract))) = self.next() {
+            let before = self.rest;
             self.rest = &self.rest[1..];
             let term = match self.product()? {
-                term if *sign == Operator::Add || term == Expr::Dots => term,
-                term => Function::Negative.of([term]),
+                term if *sign == Operator::Add || term.is_dots() => term,
+                term => self.spanning(before, term.negative()),
             };
             match &mut terms[..] {
-                // The last term of `1 + 2 + … + n − 1`.
-                [.., Expr::Dots, last]
-                    if self.syntax == Syntax::Loose && !term.is_compound() && !last.symbols().is_empty() =>
+                // In `1 + 2 + … + n − 1` the last term may be n − 1.
+                [.., dots, last]
+                    if dots.is_dots()
+                        && self.syntax == Syntax::Loose
+                        && !term.is_compound()
+                        && !last.symbols().is_empty() =>
                 {
-                    *last = Function::Fold(Fold::Sum).of([last.clone(), term]);
+                    *last = Expr::fold(Fold::Sum, [last.clone(), term]);
                 }
                 _ => terms.push(term),
             }
         }
-        Ok(joined(Function::Fold(Fold::Sum), terms))
+        Ok(Expr::fold(Fold::Sum, terms))
     }
 
     /// Whether a factor follows with no sign before it. `before` ends in the factor before.
@@ -182,7 +195,7 @@ impl<'a> Parser<'a> {
         while self.sees_factor(before) && self.next().is_some_and(is_wanted) {
             factors.push(self.signed()?);
         }
-        Ok(joined(Function::Fold(Fold::Product), factors))
+        Ok(Expr::fold(Fold::Product, factors))
     }
 
     fn product(&mut self) -> Parsed {
@@ -194,33 +207,35 @@ impl<'a> Parser<'a> {
             } else if self.eat(&Kind::Operator(Operator::Divide)) {
                 let divisor =
                     if self.syntax == Syntax::Loose { self.juxtaposed(|_| true)? } else { self.signed()? };
-                factors.push(Function::Reciprocal.of([divisor]));
+                factors.push(divisor.reciprocal());
             } else if self.syntax == Syntax::Code && self.eat(&Kind::Operator(Operator::Remainder)) {
                 self.deepen()?;
-                factors = vec![
-                    Function::Remainder.of([joined(Function::Fold(Fold::Product), factors), self.signed()?]),
-                ];
+                factors = vec![Expr::call(
+                    Function::Remainder,
+                    [Expr::fold(Fold::Product, factors), self.signed()?],
+                )];
             } else {
                 self.depth = depth;
-                return Ok(joined(Function::Fold(Fold::Product), factors));
+                return Ok(Expr::fold(Fold::Product, factors));
             }
         }
     }
 
     fn signed(&mut self) -> Parsed {
         self.deepen()?;
+        let before = self.rest;
         let expr = if self.eat(&Kind::Operator(Operator::Subtract)) {
-            Function::Negative.of([self.signed()?])
+            self.signed()?.negative()
         } else if self.syntax != Syntax::Code && self.eat(&Kind::Operator(Operator::Add)) {
             self.signed()?
         } else if self.eat(&Kind::Function(Function::Not)) {
-            Function::Not.of([self.comparison()?])
+            Expr::call(Function::Not, [self.comparison()?])
         } else {
             let operand = self.operand()?;
-            self.suffixed(operand)?
+            self.suffixed(self.spanning(before, operand))?
         };
         self.depth -= 1;
-        Ok(expr)
+        Ok(self.spanning(before, expr))
     }
 
     fn exponent(&mut self) -> Result<Option<Expr>, Unreadable> {
@@ -237,23 +252,21 @@ impl<'a> Parser<'a> {
             (Kind::Degree, Function::Degrees),
         ] {
             if self.eat(&sign) {
-                expr = function.of([expr]);
+                expr = Expr::call(function, [expr]);
             }
         }
         let Some(exponent) = self.exponent()? else { return Ok(expr) };
         if ["t", "T", "c"].iter().any(|mark| exponent.is_symbol(mark)) {
-            // A transpose, or a complement.
+            // These exponents may mark a transpose or a complement.
             let is_named = |name: &&str| {
                 name.starts_with(char::is_uppercase) || (exponent.is_symbol("T") && *name != "e")
             };
-            if expr.applies(|function| matches!(function, Function::Matrix { .. }))
-                && !exponent.is_symbol("c")
-            {
-                return Ok(Function::Transpose.of([expr]));
+            if expr.has(|part| matches!(part, ExprKind::Matrix { .. })) && !exponent.is_symbol("c") {
+                return Ok(Expr::call(Function::Transpose, [expr]));
             } else if expr.symbols().iter().any(is_named) {
                 return Err(self.refuse(Reason::NotNumbers));
             }
         }
-        Ok(Function::Power.of([expr, exponent]))
+        Ok(expr.power(exponent))
     }
 }

@@ -1,11 +1,13 @@
 //! The operands: numbers, letters, brackets, functions and what is stacked.
 
-use super::{Expected, Parsed, Parser, Syntax, Unreadable, joined};
+use super::{Expected, Parsed, Parser, Syntax, Unreadable};
 use crate::maths::exact::{Operator, Rational};
+use crate::maths::function::Function;
 use crate::maths::number::Number;
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::{Kind, Stack, Token, has};
-use crate::maths::tree::{Expr, Fold, Function, Relation};
+use crate::maths::tree::{Expr, ExprKind, Fold};
 
 fn whole_number(tokens: &[Token]) -> Option<&Rational> {
     let [Token { kind: Kind::Number(readings), .. }] = tokens else { return None };
@@ -23,9 +25,9 @@ impl<'a> Parser<'a> {
         let token = self.rest.split_off_first().ok_or(unexpected)?;
         match &token.kind {
             Kind::Number(readings) => {
-                let number = Expr::Number(Number::Exact(readings.first().ok_or(unexpected)?.value.clone()));
+                let number = Expr::from(Number::Exact(readings.first().ok_or(unexpected)?.value.clone()));
                 if self.syntax == Syntax::Loose && self.rest.first().is_some_and(is_proper_fraction) {
-                    return Ok(Function::Fold(Fold::Sum).of([number, self.operand()?]));
+                    return Ok(Expr::fold(Fold::Sum, [number, self.operand()?]));
                 }
                 Ok(number)
             }
@@ -34,32 +36,35 @@ impl<'a> Parser<'a> {
                 Some((_, subscript)) if self.indices.iter().any(|index| subscript.contains(index)) => {
                     Err(self.refuse(Reason::UnknownFunction))
                 }
-                _ => Ok(Expr::Symbol(name.clone())),
+                _ => Ok(Expr::symbol(name)),
             },
-            Kind::Ellipsis => Ok(Expr::Dots),
+            Kind::Ellipsis => Ok(ExprKind::Dots.into()),
             Kind::Open => {
-                let items = self.bracketed()?;
-                if items.len() > 1 && self.syntax == Syntax::Code {
-                    return Err(unexpected);
+                let mut cells = self.bracketed()?;
+                match cells.len() {
+                    1 => Ok(cells.remove(0)),
+                    _ if self.syntax == Syntax::Code => Err(unexpected),
+                    columns => Ok(ExprKind::Matrix { columns, cells }.into()),
                 }
-                Ok(joined(Function::Matrix { columns: items.len() }, items))
             }
             Kind::Bar => self.absolute_value(),
             Kind::Function(Function::And | Function::Or) => Err(unexpected),
             Kind::Function(function) => self.call(*function),
             Kind::Series(fold) => self.series(*fold),
-            Kind::Stack(Stack::Fraction, parts) => {
-                let (above, below) = (self.whole(&parts[0])?, self.whole(&parts[1])?);
-                Ok(Function::Fold(Fold::Product).of([above, Function::Reciprocal.of([below])]))
-            }
-            Kind::Stack(Stack::Of(function), parts) => {
-                Ok(function.of(parts.iter().map(|part| self.whole(part)).collect::<Result<Vec<_>, _>>()?))
+            Kind::Stack(Stack::Fraction, parts) => Ok(self.whole(&parts[0])?.over(self.whole(&parts[1])?)),
+            Kind::Stack(Stack::Of(function), parts) => Ok(Expr::call(*function, self.each(parts)?)),
+            Kind::Stack(Stack::Matrix { columns }, cells) => {
+                Ok(ExprKind::Matrix { columns: *columns, cells: self.each(cells)? }.into())
             }
             _ => Err(unexpected),
         }
     }
 
-    /// The items up to the closing bracket.
+    fn each(&mut self, parts: &'a [Vec<Token>]) -> Result<Vec<Expr>, Unreadable> {
+        parts.iter().map(|part| self.whole(part)).collect()
+    }
+
+    /// Reads the items up to the closing bracket.
     fn bracketed(&mut self) -> Result<Vec<Expr>, Unreadable> {
         let was_in_bars = std::mem::take(&mut self.is_in_bars);
         let mut items = vec![self.expression()?];
@@ -80,7 +85,7 @@ impl<'a> Parser<'a> {
         if inner.symbols().iter().any(|name| name.starts_with(char::is_uppercase)) {
             return Err(self.refuse(Reason::NotNumbers));
         }
-        Ok(Function::Abs.of([inner]))
+        Ok(Expr::call(Function::Abs, [inner]))
     }
 
     fn call(&mut self, mut function: Function) -> Parsed {
@@ -90,8 +95,8 @@ impl<'a> Parser<'a> {
             None => None,
         };
         let mut exponent = self.exponent()?;
-        if exponent.as_ref().is_some_and(|exponent| exponent.function() == Some(Function::Negative)) {
-            let is_inverse = exponent.take() == Some(Function::Negative.of([Expr::Number(Number::whole(1))]));
+        if exponent.as_ref().is_some_and(Expr::is_negative) {
+            let is_inverse = exponent.take() == Some(Expr::whole(1).negative());
             function = match function {
                 Function::Circular(ratio) if is_inverse => Function::InverseCircular(ratio),
                 Function::Hyperbolic(ratio) if is_inverse => Function::InverseHyperbolic(ratio),
@@ -104,14 +109,14 @@ impl<'a> Parser<'a> {
             return Err(self.refuse(Reason::Ambiguous));
         }
         arguments.extend(base);
-        let call = function.of(arguments);
+        let call = Expr::call(function, arguments);
         Ok(match exponent {
-            Some(exponent) => Function::Power.of([call, exponent]),
+            Some(exponent) => call.power(exponent),
             None => call,
         })
     }
 
-    /// With no brackets, they run to the next sign, bracket or function.
+    /// Reads the arguments of a function. With no brackets, they run to the next sign, bracket or function.
     fn arguments(&mut self, function: Function) -> Result<Vec<Expr>, Unreadable> {
         let is_loose = self.syntax == Syntax::Loose && function.is_transcendental();
         if !is_loose && self.eat(&Kind::Open) {
@@ -119,7 +124,7 @@ impl<'a> Parser<'a> {
         } else if function == Function::Root {
             return Ok(vec![self.signed()?]);
         } else if self.next() == Some(&Kind::Open) {
-            // `\ln(x + 1)^2`.
+            // In this reading of `\ln(x + 1)^2` the square is inside.
             return Ok(vec![self.signed()?]);
         }
         let argument = if is_loose {
@@ -131,14 +136,12 @@ impl<'a> Parser<'a> {
         let takes_divisor =
             is_loose != argument.symbols().contains("π") && self.rest.get(1).is_some_and(Token::is_number);
         if takes_divisor && self.eat(&Kind::Operator(Operator::Divide)) {
-            return Ok(vec![
-                Function::Fold(Fold::Product).of([argument, Function::Reciprocal.of([self.signed()?])]),
-            ]);
+            return Ok(vec![argument.over(self.signed()?)]);
         }
         Ok(vec![argument])
     }
 
-    /// `k = 1` below and `n` above, or `1 ≤ k ≤ n` below.
+    /// Reads `k = 1` below and `n` above, or `1 ≤ k ≤ n` below.
     fn bounds(&mut self) -> Option<(&'a str, &'a [Token], &'a [Token])> {
         let (below, above) = (self.eat_script(Stack::Subscript)?, self.eat_script(Stack::Superscript));
         let relations = Vec::from_iter(below.iter().filter_map(Token::relation));
@@ -159,6 +162,13 @@ impl<'a> Parser<'a> {
         let is_greedy = self.syntax == Syntax::Loose && !has(self.rest, &Kind::Series(fold));
         let term = if is_greedy { self.sum()? } else { self.product()? };
         self.indices.pop();
-        Ok(Function::Series(fold).of([Expr::Symbol(index.into()), from, to, term]))
+        Ok(ExprKind::Series {
+            fold,
+            variable: index.into(),
+            from: from.into(),
+            to: to.into(),
+            body: term.into(),
+        }
+        .into())
     }
 }

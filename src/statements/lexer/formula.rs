@@ -7,10 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::Lexer;
 use crate::formula::layout::{Layout, Node, Scripts};
 use crate::maths::exact::{self, Operator, power_of_ten, whole};
+use crate::maths::function::Function;
 use crate::maths::number::Number;
 use crate::maths::reason::Reason;
 use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, Function};
+use crate::maths::tree::Expr;
 use crate::passages::{Annotation, Formula, readable};
 use crate::statements::display::{self, Gap, Item};
 
@@ -202,8 +203,8 @@ impl Lexer<'_> {
             },
             (Layout::Phantom | Layout::Space { .. }, _) => return self.at = node.place.end,
             (Layout::Table { .. }, rows @ [first, ..]) => {
-                let matrix = Function::Matrix { columns: first.children.len() };
-                self.stack(Stack::Of(matrix), rows.iter().flat_map(|row| &row.children))
+                let matrix = Stack::Matrix { columns: first.children.len() };
+                self.stack(matrix, rows.iter().flat_map(|row| &row.children))
             }
             (Layout::Fraction, [above, below]) if self.is_derivative(above, below) => {
                 Kind::Opaque(Reason::Limit)
@@ -326,7 +327,7 @@ impl Lexer<'_> {
         self.tokens.truncate(start + 1);
         let value = (fixed + endless) / power_of_ten(decimals.len() as i32);
         (self.tokens[start].kind, self.tokens[start].range.end) =
-            (Kind::Known(Expr::Number(Number::Exact(value))), end);
+            (Kind::Known(Expr::from(Number::Exact(value))), end);
         self.spaced = false;
         Some(())
     }

@@ -8,11 +8,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::maths::exact::{Operator, Rational, whole};
+use crate::maths::function::Function;
 use crate::maths::number_words;
 use crate::maths::numerals::{self, Dialect, Numeral, superscript_digit};
 use crate::maths::reason::Reason;
+use crate::maths::relation::Relation;
 use crate::maths::token::{Kind, Token};
-use crate::maths::tree::{Fold, Function, Relation};
+use crate::maths::tree::Fold;
 use crate::passages::{Formula, Ranges};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 

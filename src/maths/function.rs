@@ -1,0 +1,85 @@
+//! The functions that have a name or a sign of their own.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ratio {
+    Sine,
+    Cosine,
+    Tangent,
+    Cosecant,
+    Secant,
+    Cotangent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Remainder,
+    Root,
+    Factorial,
+    Binomial,
+    Percent,
+    Degrees,
+    Abs,
+    Floor,
+    Ceiling,
+    Gcd,
+    Lcm,
+    Min,
+    Max,
+    Exp,
+    Ln,
+    Log,
+    Circular(Ratio),
+    Hyperbolic(Ratio),
+    InverseCircular(Ratio),
+    InverseHyperbolic(Ratio),
+    Conjugate,
+    Determinant,
+    Transpose,
+    IsPrime,
+    And,
+    Or,
+    Not,
+}
+
+impl Function {
+    /// Finds a function by its English or its Spanish name.
+    pub fn named(name: &str) -> Option<Function> {
+        let ratio = |name: &str| match name {
+            "sin" | "sen" => Some(Ratio::Sine),
+            "cos" => Some(Ratio::Cosine),
+            "tan" | "tg" => Some(Ratio::Tangent),
+            "csc" | "cosec" => Some(Ratio::Cosecant),
+            "sec" => Some(Ratio::Secant),
+            "cot" | "cotg" | "ctg" | "cotan" => Some(Ratio::Cotangent),
+            _ => None,
+        };
+        let inverted = ["arc", "arg", "ar", "a"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        let circular = inverted.unwrap_or(name);
+        Some(match (name, inverted, circular.strip_suffix('h')) {
+            ("exp", ..) => Function::Exp,
+            ("ln", ..) => Function::Ln,
+            ("log" | "lg", ..) => Function::Log,
+            ("mcd" | "gcd" | "MCD", ..) => Function::Gcd,
+            ("mcm" | "lcm" | "MCM", ..) => Function::Lcm,
+            ("min" | "mín", ..) => Function::Min,
+            ("max" | "máx", ..) => Function::Max,
+            ("det", ..) => Function::Determinant,
+            (_, None, None) => Function::Circular(ratio(circular)?),
+            (_, None, Some(stem)) => Function::Hyperbolic(ratio(stem)?),
+            (_, Some(_), None) => Function::InverseCircular(ratio(circular)?),
+            (_, Some(_), Some(stem)) => Function::InverseHyperbolic(ratio(stem)?),
+        })
+    }
+
+    pub fn is_transcendental(self) -> bool {
+        use Function::{Circular, Exp, Hyperbolic, InverseCircular, InverseHyperbolic, Ln, Log};
+        matches!(
+            self,
+            Exp | Ln | Log | Circular(_) | Hyperbolic(_) | InverseCircular(_) | InverseHyperbolic(_)
+        )
+    }
+
+    pub fn is_condition(self) -> bool {
+        matches!(self, Function::IsPrime | Function::And | Function::Or | Function::Not)
+    }
+}
