@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::links::Links;
 use crate::diagnostic::{Code, Fault, Place, Refusal, WrongNumber};
 use crate::facts::phrase::Notation;
-use crate::maths::reason::Reason;
+use crate::maths::syntax::reason::Reason;
 use crate::statements::verdict::{Extent, Tally, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::maths::exact::{self, Rational, power_of_ten, whole};
-use crate::maths::number_words;
-use crate::maths::numerals::{self, Dialect};
+use crate::maths::number::exact::{self, Rational, power_of_ten, whole};
+use crate::maths::syntax::number_words;
+use crate::maths::syntax::numerals::{self, Dialect};
 use crate::passages::NumberTag;
 
 fn read_roman(text: &str) -> Option<Rational> {

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::{Faults, Severity};
 use crate::facts::Fact;
 use crate::marks::Registry;
-use crate::maths::exact::Rational;
-use crate::maths::number_words;
-use crate::maths::numerals::{self, Dialect};
+use crate::maths::number::exact::Rational;
+use crate::maths::syntax::number_words;
+use crate::maths::syntax::numerals::{self, Dialect};
 use crate::source::Sources;
 use crate::source::level::Level;
 
@@ -165,8 +165,8 @@ impl Rule {
 
 #[cfg(test)]
 mod tests {
-    use crate::maths::number_words::may_exceed_two;
-    use crate::maths::numerals::has_digit;
+    use crate::maths::syntax::number_words::may_exceed_two;
+    use crate::maths::syntax::numerals::has_digit;
     use crate::spanish::words::{Agreement, spell};
 
     #[test]

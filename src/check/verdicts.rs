@@ -9,7 +9,7 @@ use super::findings::{Findings, Problem, Shown, Stated};
 use super::rule::PageRules;
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::MISSING;
-use crate::maths::numerals::Dialect;
+use crate::maths::syntax::numerals::Dialect;
 use crate::passages::{Medium, Passage, Ranges, Role, readable};
 use crate::source::level::Level;
 use crate::statements::Text;

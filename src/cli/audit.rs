@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Outcome, conclude, counted, report};
 use crate::diagnostic::{Code, Fault, Faults, Source};
-use crate::maths::exact::{Rational, whole};
+use crate::maths::number::exact::{Rational, whole};
 use crate::pipeline::audit::{Audit, Finding, Markup, audit};
 use crate::source::normalise;
 

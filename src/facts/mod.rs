@@ -15,9 +15,9 @@ use std::sync::Arc;
 
 use num_traits::Zero;
 
-use crate::maths::exact::{self, Rational};
 use crate::maths::number::Number;
-use crate::maths::real::Real;
+use crate::maths::number::exact::{self, Rational};
+use crate::maths::number::real::Real;
 
 const LISTED_DIGITS: i32 = 30;
 

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::phrase::{Notation, Phrase, phrase};
 use super::{Fact, Origin};
 use crate::diagnostic::{Refusal, unknown};
-use crate::maths::exact::{Rational, whole};
+use crate::maths::number::exact::{Rational, whole};
 
 /// The member of a group that prints when the whole group is printed.
 pub const TEXT: &str = "text";

@@ -7,7 +7,7 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text as te
 
 use super::Fact;
 use super::printed::Printed;
-use crate::maths::exact;
+use crate::maths::number::exact;
 use crate::spanish::capitalised;
 use crate::spanish::digits::Style;
 use crate::spanish::lists::{Conjunction, separator};

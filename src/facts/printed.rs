@@ -6,7 +6,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Fact, Origin};
 use crate::diagnostic::Refusal;
-use crate::maths::exact::{self, Rational, power_of_ten, whole};
+use crate::maths::number::exact::{self, Rational, power_of_ten, whole};
 use crate::spanish::digits::{Style, roman};
 use crate::spanish::words::{self, Agreement};
 use crate::spanish::{capitalised, nouns};

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::Fact;
 use crate::diagnostic::{Code, Refusal};
-use crate::maths::exact::{self, Rational, whole};
+use crate::maths::number::exact::{self, Rational, whole};
 
 /// Computes a topic's results by another method. `C` is what it may use besides the topic's argument.
 pub struct Proof<C> {

@@ -7,7 +7,7 @@ use super::library::Library;
 use super::node::Node;
 use super::own_solver::{Results, Solution};
 use crate::diagnostic::{Code, Fault, Faults, Refusal, parallel};
-use crate::maths::numerals::Dialect;
+use crate::maths::syntax::numerals::Dialect;
 use crate::source::bibliography::Citable;
 use crate::source::settings::Solver;
 use crate::source::value::Kind;

@@ -13,7 +13,7 @@ use crate::facts::own_solver::Solution;
 use crate::facts::phrase::{MISSING, Part, Phrase};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::figures::figure::Figure;
-use crate::maths::literal::Literal;
+use crate::maths::syntax::literal::Literal;
 use crate::spanish::digits::Style;
 use crate::text::reserved::{self, PLACEHOLDER_BYTES, placeholders};
 

@@ -77,7 +77,7 @@ mod tests {
 
     use super::*;
     use crate::diagnostic::{Place, Source};
-    use crate::document::Macros;
+    use crate::formula::macros::Macros;
     use crate::source::Sources;
     use crate::template::Names;
 
@@ -89,7 +89,7 @@ mod tests {
     fn words_alone_give_what_a_template_and_markdown_would() {
         let templates =
             Templates::compile(&Sources::default(), &[], &Arc::default(), &mut Faults::new()).unwrap();
-        let (registry, macros) = (templates.registry(), Arc::new(Macros::standard()));
+        let (registry, macros) = (templates.registry(), Arc::new(Macros::default()));
         let scope = Scope { globals: &Arc::default(), locals: &Names::default() };
         let context =
             Context { registry, style: &Default::default(), macros: &macros, citable: &Default::default() };

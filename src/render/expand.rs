@@ -10,7 +10,7 @@ use crate::facts::phrase::Markup;
 use crate::marks::edited::{Edited, Traced};
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::{Registry, position};
-use crate::maths::numerals::superscript_digit;
+use crate::maths::syntax::numerals::superscript_digit;
 use crate::spanish::digits::Style;
 use crate::text::address;
 use crate::text::html::{self, Tag, Token, is_spoken};

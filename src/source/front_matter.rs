@@ -10,8 +10,8 @@ use super::formats::{self, Format};
 use super::level::Level;
 use super::value::{Entry, Kind, Value};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
-use crate::maths::exact::{self, Rational};
-use crate::maths::literal::Literal;
+use crate::maths::number::exact::{self, Rational};
+use crate::maths::syntax::literal::Literal;
 use crate::spanish::lists::{Conjunction, separator};
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use super::level::Level;
 use super::value::{Entry, Kind, Value};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
 use crate::formula::macros::Macros;
-use crate::maths::numerals::Dialect;
+use crate::maths::syntax::numerals::Dialect;
 use crate::spanish::digits::Style;
 
 const GROUP_SIGNS: [&str; 9] = ["", " ", "\u{a0}", "\u{2009}", "\u{202f}", ".", ",", "'", "’"];

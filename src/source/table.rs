@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
-use crate::maths::exact::{self, Rational};
+use crate::maths::number::exact::{self, Rational};
 
 pub const MAX_BYTES: usize = 16 << 20;
 const MAX_REPORTED: usize = 20;

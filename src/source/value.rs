@@ -1,7 +1,7 @@
 //! A value of a TOML, YAML or JSON file, as it was written and with its place.
 
 use crate::diagnostic::Place;
-use crate::maths::literal::Literal;
+use crate::maths::syntax::literal::Literal;
 
 #[derive(Clone, Debug)]
 pub struct Value {

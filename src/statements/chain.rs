@@ -6,15 +6,15 @@ use super::link::Comparison;
 use super::runs::Run;
 use super::side::Side;
 use super::verdict::{Link, Statement, Terms, Verdict};
-use crate::maths::budget::Budget;
-use crate::maths::evaluate::{CONSTANTS, Conventions, Evaluator};
-use crate::maths::exact::Operator;
-use crate::maths::numerals::Dialect;
-use crate::maths::parser::{self, Syntax};
-use crate::maths::reason::Reason;
-use crate::maths::relation::Relation;
-use crate::maths::token::{Kind, Token, span};
-use crate::maths::value::Value;
+use crate::maths::eval::{CONSTANTS, Conventions, Evaluator};
+use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::Operator;
+use crate::maths::number::relation::Relation;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::numerals::Dialect;
+use crate::maths::syntax::parser::{self, Syntax};
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{Kind, Token, span};
 use crate::passages::Annotation;
 
 /// All that a verdict depends on besides the tokens.

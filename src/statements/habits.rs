@@ -3,15 +3,15 @@
 use num_traits::{Signed, Zero};
 
 use super::side::{self, Side};
-use crate::maths::evaluate::value_of;
-use crate::maths::exact::{Operator, Rational, power_of_ten, whole};
-use crate::maths::function::Function;
-use crate::maths::numerals::Numeral;
-use crate::maths::parser::{self, Syntax};
-use crate::maths::relation::Relation;
-use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, ExprKind};
-use crate::maths::value::Value;
+use crate::maths::eval::value_of;
+use crate::maths::number::exact::{Operator, Rational, power_of_ten, whole};
+use crate::maths::number::relation::Relation;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::numerals::Numeral;
+use crate::maths::syntax::parser::{self, Syntax};
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind};
 
 /// So many decimals of a side are allowed for, which keeps the time linear.
 const MAX_NUDGED: usize = 32;

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use num_traits::Signed;
 
 use super::side::{Side, distance};
-use crate::maths::budget::Budget;
-use crate::maths::evaluate::{Conventions, Evaluator};
-use crate::maths::exact::{Rational, whole};
-use crate::maths::function::Function;
-use crate::maths::reason::Reason;
-use crate::maths::relation::Relation;
-use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, ExprKind, Fold, Symbols};
-use crate::maths::value::Value;
+use crate::maths::eval::{Conventions, Evaluator};
+use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::{Rational, whole};
+use crate::maths::number::relation::Relation;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold, Symbols};
 
 /// A letter may be an unknown if a whole number up to this makes it true, or as many hundredths: a rate, an eccentricity.
 const MAX_SOLUTION: u8 = 100;

@@ -1,16 +1,16 @@
 //! Says what is wrong with a link.
 
 use super::side::{self, Side};
-use crate::maths::budget::Budget;
-use crate::maths::complex::briefly;
-use crate::maths::exact::{self, Operator, Rational, whole};
-use crate::maths::function::Function;
-use crate::maths::identity::Counterexample;
+use crate::maths::eval::identity::Counterexample;
 use crate::maths::number::Number;
-use crate::maths::relation::Relation;
-use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, ExprKind};
-use crate::maths::value::Value;
+use crate::maths::number::budget::Budget;
+use crate::maths::number::complex::briefly;
+use crate::maths::number::exact::{self, Operator, Rational, whole};
+use crate::maths::number::relation::Relation;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::readable;
 
 const MAX_SHOWN: usize = 120;

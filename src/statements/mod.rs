@@ -25,7 +25,7 @@ use std::ops::Range;
 use verdict::{Statement, Terms};
 
 use crate::facts::phrase::Notation;
-use crate::maths::numerals::Dialect;
+use crate::maths::syntax::numerals::Dialect;
 use crate::passages::{Annotation, Formula, Passage, Ranges, Role, mask};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 

@@ -4,11 +4,11 @@ use super::chain::Court;
 use super::runs::{self, Run};
 use super::verdict::{Statement, Verdict};
 use super::{letters, lexer};
-use crate::maths::budget::Budget;
-use crate::maths::evaluate::value_of;
-use crate::maths::numerals::{self, Dialect, is_group_space};
-use crate::maths::parser::{self, Syntax};
-use crate::maths::token::{self, Kind, Stack, Token};
+use crate::maths::eval::value_of;
+use crate::maths::number::budget::Budget;
+use crate::maths::syntax::numerals::{self, Dialect, is_group_space};
+use crate::maths::syntax::parser::{self, Syntax};
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::passages::{Annotation, Ranges};
 
 /// Past these an equation is tried in fewer ways, which keeps the time linear.

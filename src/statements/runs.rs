@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::maths::exact::Operator;
-use crate::maths::number_words::first_word;
-use crate::maths::numerals::Dialect;
-use crate::maths::reason::Reason;
-use crate::maths::relation::Relation;
-use crate::maths::token::{self, Kind, Token};
+use crate::maths::number::exact::Operator;
+use crate::maths::number::relation::Relation;
+use crate::maths::syntax::number_words::first_word;
+use crate::maths::syntax::numerals::Dialect;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Token};
 
 /// How many tokens of the sentence are looked at on each side of an equation.
 const NEARBY: usize = 5;

@@ -11,15 +11,15 @@ use super::message::spelt;
 use super::runs::continues;
 use super::side::{self, Side};
 use super::verdict::{Statement, Verdict};
-use crate::maths::evaluate::value_of;
-use crate::maths::exact::{Operator, whole};
-use crate::maths::function::Function;
+use crate::maths::eval::value_of;
 use crate::maths::number::Number;
-use crate::maths::number_words::{self, first_word};
-use crate::maths::relation::Relation;
-use crate::maths::token::{self, Kind, Token};
-use crate::maths::tree::Expr;
-use crate::maths::value::Value;
+use crate::maths::number::exact::{Operator, whole};
+use crate::maths::number::relation::Relation;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::number_words::{self, first_word};
+use crate::maths::syntax::token::{self, Kind, Token};
+use crate::maths::syntax::tree::Expr;
 
 /// A subject may follow these, and «que» after one of the next.
 const OPENERS: &str = "como porque pues pero luego entonces ademas aunque tambien asi mientras";

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use num_traits::Signed;
 
-use crate::maths::exact::{self, Operator, Rational, power_of_ten, whole};
-use crate::maths::numerals::Numeral;
-use crate::maths::parser;
-use crate::maths::reason::Reason;
-use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::{Expr, ExprKind, Symbols};
-use crate::maths::value::Value;
+use crate::maths::number::exact::{self, Operator, Rational, power_of_ten, whole};
+use crate::maths::number::value::Value;
+use crate::maths::syntax::numerals::Numeral;
+use crate::maths::syntax::parser;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
 
 /// Past this, a power of ten is no precision that anybody prints.
 const MAX_PLACE: i32 = 30_000;

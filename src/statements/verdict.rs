@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use crate::maths::exact::Rational;
-use crate::maths::reason::Reason;
+use crate::maths::number::exact::Rational;
+use crate::maths::syntax::reason::Reason;
 
 /// What a page says of how to read its statements.
 #[derive(Clone, Default)]

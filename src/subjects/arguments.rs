@@ -4,7 +4,7 @@ use crate::diagnostic::{Refusal, unknown};
 use crate::facts::phrase::Phrase;
 use crate::facts::printed::Printed;
 use crate::formula::Typesetter;
-use crate::maths::exact::{self, Rational};
+use crate::maths::number::exact::{self, Rational};
 
 /// One argument's value. A fact keeps its origin, even inside a text.
 pub enum Argument {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::arguments::{Argument, Arguments};
 use crate::facts::Fact;
 use crate::facts::library::{Library, Question};
-use crate::maths::exact::whole;
+use crate::maths::number::exact::whole;
 
 fn ask_for_one_of_each(library: &Library) {
     let names = "chess.board chess.symmetries chess.orbits chess.lattice chess.census chess.vector.m2_1 \

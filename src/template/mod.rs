@@ -29,7 +29,7 @@ use crate::facts::library::Library;
 use crate::formula::Typesetter;
 use crate::marks::Registry;
 use crate::marks::position::{SourceMap, Span};
-use crate::maths::numerals::Dialect;
+use crate::maths::syntax::numerals::Dialect;
 use crate::source::bibliography::Bibliographies;
 use crate::source::{Sources, theme};
 use crate::subjects::{Listing, Subject};

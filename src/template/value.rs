@@ -10,8 +10,8 @@ use crate::facts::node::TEXT;
 use crate::facts::printed::Printed;
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position;
-use crate::maths::exact::{self, Rational};
-use crate::maths::literal::Literal;
+use crate::maths::number::exact::{self, Rational};
+use crate::maths::syntax::literal::Literal;
 use crate::text::reserved::{self, FAILED, MARK_OPEN, SWITCH_SIGN, TEXT_SIGN};
 
 /// A text longer than this is never taken for one placeholder among marks and spaces.

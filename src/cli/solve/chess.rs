@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::cli::{Outcome, conclude, progress, table};
 use crate::diagnostic::{Faults, Refusal};
-use crate::maths::exact::{fixed, whole};
+use crate::maths::number::exact::{fixed, whole};
 use crate::solvers::chess::betza;
 use crate::solvers::chess::board::{Board, Square};
 use crate::solvers::chess::census::{self, Entry};

@@ -6,11 +6,11 @@ use num_traits::Signed;
 
 use super::lexer::{Lexer, TokenSource};
 use crate::facts::{Fact, Origin};
-use crate::maths::evaluate::value_of;
-use crate::maths::exact::{Rational, whole};
+use crate::maths::eval::value_of;
 use crate::maths::number::Number;
-use crate::maths::parser::{self, Syntax};
-use crate::maths::token::Kind;
+use crate::maths::number::exact::{Rational, whole};
+use crate::maths::syntax::parser::{self, Syntax};
+use crate::maths::syntax::token::Kind;
 
 /// Each is evaluated twice more, so only the first few are tried.
 const MAX_CANDIDATES: usize = 4;

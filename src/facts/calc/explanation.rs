@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::lexer::{Lexer, TokenSource};
 use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
-use crate::maths::exact::{Operator, whole};
-use crate::maths::function::Function;
-use crate::maths::token::Kind;
+use crate::maths::number::exact::{Operator, whole};
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::token::Kind;
 use crate::spanish::digits::Style;
 
 /// So many operands are described, and so many characters of a value are shown.

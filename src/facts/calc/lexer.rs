@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Refusal, unknown};
 use crate::facts::Fact;
-use crate::maths::exact::{self, Operator, Rational, whole};
-use crate::maths::function::Function;
-use crate::maths::literal::Literal;
 use crate::maths::number::Number;
-use crate::maths::real::Real;
-use crate::maths::relation::Relation;
-use crate::maths::token::{Kind, Token};
-use crate::maths::tree::{Expr, Fold};
+use crate::maths::number::exact::{self, Operator, Rational, whole};
+use crate::maths::number::real::Real;
+use crate::maths::number::relation::Relation;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::literal::Literal;
+use crate::maths::syntax::token::{Kind, Token};
+use crate::maths::syntax::tree::{Expr, Fold};
 
 /// What a name stands for: a fact, a number that the author typed elsewhere, or a list.
 pub enum Operand {

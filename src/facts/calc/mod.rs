@@ -11,13 +11,13 @@ pub use lexer::{Operand, VARIABLE};
 
 use super::{Fact, Origin};
 use crate::diagnostic::{Code, Refusal};
-use crate::maths::evaluate::value_of;
-use crate::maths::exact::{ArithmeticError, Rational, whole};
-use crate::maths::function::Function;
+use crate::maths::eval::value_of;
 use crate::maths::number::Number;
-use crate::maths::parser::{self, Expected, MAX_DEPTH, Syntax};
-use crate::maths::token::{Kind, Token};
-use crate::maths::tree::{Expr, ExprKind};
+use crate::maths::number::exact::{ArithmeticError, Rational, whole};
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::parser::{self, Expected, MAX_DEPTH, Syntax};
+use crate::maths::syntax::token::{Kind, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::spanish::digits::Style;
 
 const MAX_LENGTH: usize = 2000;

@@ -2,7 +2,7 @@
 
 use std::process::ExitStatus;
 
-use crate::maths::exact;
+use crate::maths::number::exact;
 use crate::source::escapes::BadEscape;
 
 pub const MAX_OUTPUT_BYTES: u64 = 16 << 20;

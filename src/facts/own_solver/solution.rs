@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 use super::failure::{Failure, MAX_DEPTH};
 use crate::facts::Origin;
 use crate::facts::node::{Draft, Node};
-use crate::maths::exact;
+use crate::maths::number::exact;
 use crate::source::escapes;
 
 /// A list or a group. The entries directly inside it have consecutive numbers.

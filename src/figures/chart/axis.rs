@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use crate::facts::phrase::{Notation, Phrase, RAISED, phrase};
 use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
-use crate::maths::exact::{self, Rational, digits_before_point, power_of_ten, whole};
+use crate::maths::number::exact::{self, Rational, digits_before_point, power_of_ten, whole};
 
 /// A tick has at most this many digits. Past that, the axis's title takes a factor or an offset.
 const MAX_DIGITS: i32 = 6;

@@ -7,7 +7,7 @@ use crate::figures::palette::{self, Ink};
 use crate::figures::panel::{Label, Panel, TEXT_SIZE};
 use crate::figures::shape::{Point, Shape, line, rect};
 use crate::figures::text::{self, LINE_HEIGHT};
-use crate::maths::exact::{Rational, whole};
+use crate::maths::number::exact::{Rational, whole};
 
 pub const WIDTH: f64 = 356.0;
 pub const HEIGHT: f64 = 200.0;

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use regex::Regex;
 
 use crate::diagnostic::{Code, Fault, Faults, Source};
-use crate::maths::exact::Rational;
+use crate::maths::number::exact::Rational;
 use crate::source::front_matter;
 use crate::statements::verdict::Moduli;
 

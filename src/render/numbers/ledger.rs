@@ -10,7 +10,7 @@ use crate::facts::phrase::{Notation, Phrase};
 use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
 use crate::marks::insert::{Insert, Inserts};
-use crate::maths::exact::whole;
+use crate::maths::number::exact::whole;
 use crate::template::{Names, Variable};
 
 pub struct Ledger<'a> {

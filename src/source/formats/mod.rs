@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::escapes;
 use super::value::{Kind, Value};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
-use crate::maths::exact::MAX_DIGITS;
-use crate::maths::literal::Literal;
+use crate::maths::number::exact::MAX_DIGITS;
+use crate::maths::syntax::literal::Literal;
 
 /// How deeply lists and tables may nest.
 const MAX_DEPTH: usize = 64;

@@ -6,12 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Lexer;
 use crate::formula::layout::{Layout, Node, Scripts};
-use crate::maths::exact::{self, Operator, power_of_ten, whole};
-use crate::maths::function::Function;
 use crate::maths::number::Number;
-use crate::maths::reason::Reason;
-use crate::maths::token::{self, Kind, Stack, Token};
-use crate::maths::tree::Expr;
+use crate::maths::number::exact::{self, Operator, power_of_ten, whole};
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::Expr;
 use crate::passages::{Annotation, Formula, readable};
 use crate::statements::display::{self, Gap, Item};
 
@@ -264,7 +264,7 @@ impl Lexer<'_> {
             (_, first, _)
                 if plain.starts_with(|c: char| c.is_ascii_digit()) && !first.is_ascii() && first != '𝟙' =>
             {
-                Some(Kind::Number(crate::maths::numerals::readings(&plain, self.dialect)))
+                Some(Kind::Number(crate::maths::syntax::numerals::readings(&plain, self.dialect)))
             }
             (_, letter, None) if letter.is_alphabetic() => Some(Kind::Opaque(Reason::NotNumbers)),
             (_, letter, _) if letter.is_alphabetic() => Some(Kind::Opaque(Reason::UnknownFunction)),

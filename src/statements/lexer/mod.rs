@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::maths::exact::{Operator, Rational, whole};
-use crate::maths::function::Function;
-use crate::maths::number_words;
-use crate::maths::numerals::{self, Dialect, Numeral, superscript_digit};
-use crate::maths::reason::Reason;
-use crate::maths::relation::Relation;
-use crate::maths::token::{Kind, Token};
-use crate::maths::tree::Fold;
+use crate::maths::number::exact::{Operator, Rational, whole};
+use crate::maths::number::relation::Relation;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::number_words;
+use crate::maths::syntax::numerals::{self, Dialect, Numeral, superscript_digit};
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{Kind, Token};
+use crate::maths::syntax::tree::Fold;
 use crate::passages::{Formula, Ranges};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -288,8 +288,11 @@ impl<'a> Lexer<'a> {
         let (power, suffix) = number_words::scale_suffix(&self.text[self.at + length..self.end]);
         let readings = numerals::readings(&rest[..length], self.dialect).into_iter();
         let readings = readings.map(|reading| if power == 0 { reading } else { reading.scaled(power) });
-        let kind =
-            if length > crate::maths::exact::MAX_DIGITS { SYMBOL } else { Kind::Number(readings.collect()) };
+        let kind = if length > crate::maths::number::exact::MAX_DIGITS {
+            SYMBOL
+        } else {
+            Kind::Number(readings.collect())
+        };
         self.push(kind, length + suffix);
     }
 

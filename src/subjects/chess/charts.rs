@@ -12,7 +12,7 @@ use crate::figures::chart::frame::{self, Frame};
 use crate::figures::palette;
 use crate::figures::panel::Panel;
 use crate::figures::shape::{Point, Shape, circle, group, polygon};
-use crate::maths::exact::{Rational, whole};
+use crate::maths::number::exact::{Rational, whole};
 use crate::solvers::chess::board::Board;
 use crate::solvers::chess::census::Entry;
 use crate::subjects::Output;

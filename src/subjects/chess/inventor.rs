@@ -10,7 +10,7 @@ use crate::facts::library::Library;
 use crate::facts::phrase::{Phrase, phrase};
 use crate::figures::figure::Figure;
 use crate::figures::palette;
-use crate::maths::exact::whole;
+use crate::maths::number::exact::whole;
 use crate::solvers::chess::betza::ATOMS;
 use crate::solvers::chess::board::Square;
 use crate::solvers::chess::census::Entry;

@@ -11,7 +11,7 @@ use crate::figures::palette;
 use crate::figures::panel::{Label, Panel, TEXT_SIZE};
 use crate::figures::shape::{line, rect};
 use crate::figures::text::{self, LINE_HEIGHT};
-use crate::maths::exact::whole;
+use crate::maths::number::exact::whole;
 use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};
 

@@ -4,11 +4,11 @@ use num_traits::Signed;
 
 use crate::diagnostic::Refusal;
 use crate::facts::calc::{self, VARIABLE};
-use crate::maths::budget::Budget;
-use crate::maths::evaluate::{Conventions, Evaluator, value_of};
-use crate::maths::exact::{self, ArithmeticError, Rational, power_of_ten, whole};
+use crate::maths::eval::{Conventions, Evaluator, value_of};
 use crate::maths::number::Number;
-use crate::maths::tree::Expr;
+use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::{self, ArithmeticError, Rational, power_of_ten, whole};
+use crate::maths::syntax::tree::Expr;
 use crate::subjects::arguments::{Argument, Arguments};
 
 const INTERVALS: u32 = 240;

@@ -12,7 +12,7 @@ use crate::figures::figure::Figure;
 use crate::figures::panel::{Label, Panel, TEXT_SIZE};
 use crate::figures::shape::{Point, Shape, arrowhead, circle, path, rect, rect_around, through, towards};
 use crate::figures::{palette, text};
-use crate::maths::exact::whole;
+use crate::maths::number::exact::whole;
 use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};
 

@@ -14,7 +14,7 @@ use crate::figures::chart::frame::{self, Frame, HEIGHT};
 use crate::figures::figure::Figure;
 use crate::figures::panel::{Label, TEXT_SIZE};
 use crate::figures::text;
-use crate::maths::exact::{self, Rational, whole};
+use crate::maths::number::exact::{self, Rational, whole};
 use crate::subjects::Output;
 use crate::subjects::arguments::Arguments;
 

@@ -5,8 +5,8 @@ use crate::facts::Fact;
 use crate::facts::phrase::{Markup, Notation, Phrase};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::figures::label;
-use crate::maths::exact::{self, Rational};
-use crate::maths::numerals;
+use crate::maths::number::exact::{self, Rational};
+use crate::maths::syntax::numerals;
 use crate::spanish::digits::Style;
 use crate::subjects::arguments::{Argument, Arguments};
 

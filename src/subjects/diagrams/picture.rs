@@ -13,7 +13,7 @@ use crate::facts::printed::Printed;
 use crate::figures::chart::frame;
 use crate::figures::{foreign, label};
 use crate::formula::Typesetter;
-use crate::maths::exact::{self, Rational};
+use crate::maths::number::exact::{self, Rational};
 use crate::regions;
 use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};

@@ -14,7 +14,7 @@ use crate::figures::palette;
 use crate::figures::panel::{Label, TEXT_SIZE};
 use crate::figures::shape::{Point, circle, line};
 use crate::figures::text::{self, LINE_HEIGHT};
-use crate::maths::exact::Rational;
+use crate::maths::number::exact::Rational;
 use crate::subjects::Output;
 use crate::subjects::arguments::{Argument, Arguments};
 

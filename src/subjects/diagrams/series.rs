@@ -8,7 +8,7 @@ use crate::diagnostic::Refusal;
 use crate::facts::phrase::{Notation, Phrase, phrase};
 use crate::figures::chart::axis::tick;
 use crate::figures::chart::trace::LOOKS;
-use crate::maths::exact::{self, Rational, whole};
+use crate::maths::number::exact::{self, Rational, whole};
 use crate::subjects::arguments::{Argument, Arguments};
 
 enum Source<'a> {

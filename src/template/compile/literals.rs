@@ -6,7 +6,7 @@ use super::Problem;
 use super::parser::Parser;
 use super::tokens::Kind;
 use crate::marks::insert::Insert;
-use crate::maths::literal::Literal;
+use crate::maths::syntax::literal::Literal;
 use crate::source::escapes;
 
 /// Tera's limit on list literals.

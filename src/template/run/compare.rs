@@ -8,7 +8,7 @@ use tera::Value;
 use crate::diagnostic::Refusal;
 use crate::facts::node::TEXT;
 use crate::marks::insert::Inserts;
-use crate::maths::exact::{self, Rational};
+use crate::maths::number::exact::{self, Rational};
 use crate::template::value::{self, Meaning};
 
 /// A value with nothing left of its marks and origins. The variants are in the order that `sort` gives them.

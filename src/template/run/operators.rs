@@ -6,8 +6,8 @@ use tera::Value;
 use super::call::{Call, Outcome};
 use super::compare;
 use crate::diagnostic::Refusal;
-use crate::maths::exact::{self, ArithmeticError, Operator, Rational};
-use crate::maths::literal::Literal;
+use crate::maths::number::exact::{self, ArithmeticError, Operator, Rational};
+use crate::maths::syntax::literal::Literal;
 use crate::template::value::{self, Meaning};
 use crate::text::reserved::FAILED;
 

@@ -3,14 +3,14 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
+use super::Number;
 use super::budget::Budget;
 use super::complex::{Complex, repeated};
 use super::exact::{ArithmeticError, Computed, Operator};
-use super::number::Number;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Matrix {
-    /// None is empty, and all are as long.
+    /// The rows all have the same length, which is not zero.
     pub rows: Vec<Vec<Complex>>,
 }
 
@@ -84,7 +84,7 @@ impl Matrix {
         for column in 0..size {
             let Some(found) = (column..size).find(|&row| rows[row][column].equals(&whole(0)) == Ok(false))
             else {
-                // What is left is zero only as exactly as these cells are.
+                // Adding these cells gives a zero that carries their error bounds.
                 let mut zero = whole(0);
                 for row in &rows[column..] {
                     zero = zero.apply(Operator::Add, &row[column], budget)?;

@@ -2,11 +2,11 @@
 
 mod operand;
 
-use super::exact::Operator;
-use super::function::Function;
-use super::reason::Reason;
-use super::token::{self, Kind, Stack, Token};
-use super::tree::{Expr, ExprKind, Fold};
+use crate::maths::number::exact::Operator;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
 
 pub const MAX_DEPTH: usize = 64;
 

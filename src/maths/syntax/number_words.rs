@@ -13,7 +13,7 @@ enum Word {
     Thousand,
     /// A million or more, as a power of ten.
     Scale(u32),
-    /// «docena», «cientos»: counts by itself.
+    /// A word such as «docena» or «cientos», which counts by itself.
     Collective(u32),
 }
 
@@ -57,7 +57,7 @@ fn meaning(word: &str) -> Option<Word> {
             small
                 .or_else(|| Some(Word::Small(30 + 10 * place(&TENS, word)?, 10)))
                 .or_else(|| {
-                    // «treintaicinco»
+                    // Tens and units may be written as one word, as in «treintaicinco».
                     let (tens, units) = word.split_once("tai")?;
                     Some(Word::Small(30 + 10 * place(&TENS, &format!("{tens}ta"))? + unit(units)?, 0))
                 })

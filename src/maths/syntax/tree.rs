@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::exact::Operator;
 use super::function::Function;
-use super::number::Number;
-use super::relation::Relation;
+use crate::maths::number::Number;
+use crate::maths::number::exact::Operator;
+use crate::maths::number::relation::Relation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {

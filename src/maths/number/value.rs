@@ -6,11 +6,11 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
+use super::Number;
 use super::budget::Budget;
 use super::complex::{Complex, briefly};
 use super::exact::{self, ArithmeticError, Computed, Operator, Rational};
 use super::matrix::Matrix;
-use super::number::Number;
 use super::relation::Relation;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::exact::Operator;
 use super::function::Function;
 use super::numerals::Numeral;
 use super::reason::Reason;
-use super::relation::Relation;
 use super::tree::{Expr, Fold};
+use crate::maths::number::exact::Operator;
+use crate::maths::number::relation::Relation;
 
 /// What a formula shows by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -71,7 +71,7 @@ fn bounded(value: Rational) -> Computed<Rational> {
     if bits(&value) > MAX_BITS { Err(ArithmeticError::TooLarge) } else { Ok(value) }
 }
 
-/// A step of Euclid first, since the binary method is slow on numbers of unlike size. Short ones need no allocation.
+/// Takes one step of Euclid's method first, since the binary method is slow on numbers of unlike size.
 pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     let (large, small) = if a.bits() > b.bits() { (a, b) } else { (b, a) };
     if small.is_zero() {
@@ -84,7 +84,7 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     }
 }
 
-/// These two cancel before they multiply, so that a long fraction is never reduced whole.
+/// `add` and `multiply` cancel before they multiply, so that a long fraction is never reduced whole.
 fn add(a: &Rational, b: &Rational) -> Rational {
     let shared = gcd(a.denom(), b.denom());
     let above = a.numer() * (b.denom() / &shared) + b.numer() * (a.denom() / &shared);
@@ -220,9 +220,9 @@ pub fn decimals_needed(value: &Rational) -> Option<usize> {
     rest.is_one().then_some(twos.max(fives) as usize)
 }
 
-/// With a point and exactly so many decimals. Halves round away from zero.
+/// Writes a value with a point and exactly so many decimals. Halves round away from zero.
 pub fn fixed(value: &Rational, decimals: usize) -> String {
-    // In whole numbers, since reducing a fraction is most of the cost of a long table.
+    // This works in whole numbers, since reducing a fraction is most of the cost of a long table.
     let (above, below) = (value.numer().magnitude(), value.denom().magnitude());
     let scaled = (above * BigUint::from(10u8).pow(decimals as u32) * 2u8 + below) / (below * 2u8);
     let digits = scaled.to_string();
@@ -232,7 +232,7 @@ pub fn fixed(value: &Rational, decimals: usize) -> String {
     if decimals == 0 { format!("{sign}{units}") } else { format!("{sign}{units}.{fraction}") }
 }
 
-/// A decimal if it ends, a fraction if not.
+/// Writes a value as a decimal if that ends, and as a fraction if not.
 pub fn plain(value: &Rational) -> String {
     decimals_needed(value).map_or_else(|| value.to_string(), |decimals| fixed(value, decimals))
 }

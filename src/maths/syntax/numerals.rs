@@ -1,6 +1,6 @@
 //! Numbers in digits: where one ends, and what it can mean.
 
-use crate::maths::exact::{self, Rational, power_of_ten};
+use crate::maths::number::exact::{self, Rational, power_of_ten};
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
@@ -20,7 +20,7 @@ pub struct Numeral {
     pub value: Rational,
     /// The power of ten of the last digit that is printed.
     pub last_place: i32,
-    /// The same, less the zeros that end a whole number.
+    /// The same power, if the zeros that end a whole number are taken for rounding.
     pub precision: i32,
 }
 
@@ -85,7 +85,7 @@ fn read_with(numeral: &str, decimal: char, is_group: impl Fn(char) -> bool) -> O
     Some(if decimals.is_empty() { reading } else { reading.scaled(-(decimals.len() as i32)) })
 }
 
-/// None for a malformed numeral; two for one such as `1.023` in an untidy text.
+/// The values that a numeral may have: none if it is malformed, and two for `1.023` in an unknown dialect.
 pub fn readings(numeral: &str, dialect: Dialect) -> Vec<Numeral> {
     if numeral.is_empty() {
         return Vec::new();
@@ -106,7 +106,7 @@ pub fn readings(numeral: &str, dialect: Dialect) -> Vec<Numeral> {
     readings
 }
 
-/// Of any script, raised or as a fraction too.
+/// Whether a text has a digit of any script, a raised one or a fraction such as ½.
 pub fn has_digit(text: &str) -> bool {
     // In UTF-8, Spanish letters start with 0xC3, as no digit does.
     let may_start_one = |byte: u8| byte.is_ascii_digit() | (byte == 0xc2) | (byte > 0xc3);

@@ -1,5 +1,13 @@
 //! A number on the real line: a fraction for as long as it can be held as one.
 
+pub mod budget;
+pub mod complex;
+pub mod exact;
+pub mod matrix;
+pub mod real;
+pub mod relation;
+pub mod value;
+
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -7,9 +15,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::budget::Budget;
-use super::exact::{self, ArithmeticError, Computed, Operator, Rational, whole};
-use super::real::Real;
+use budget::Budget;
+use exact::{ArithmeticError, Computed, Operator, Rational, whole};
+use real::Real;
 
 /// What a real operation and a real function cost.
 const OPERATION_STEPS: u64 = 2_000;
@@ -153,7 +161,7 @@ impl Number {
     }
 }
 
-/// So many significant digits, with an exponent if it is far from 1.
+/// The first digits of a value, with an exponent if it is far from 1.
 fn leading_digits(value: &Rational) -> String {
     let power = exact::digits_before_point(value) - 1;
     if (-6..SHOWN_DIGITS).contains(&power) {

@@ -1,13 +1,13 @@
 //! The operands: numbers, letters, brackets, functions and what is stacked.
 
 use super::{Expected, Parsed, Parser, Syntax, Unreadable};
-use crate::maths::exact::{Operator, Rational};
-use crate::maths::function::Function;
 use crate::maths::number::Number;
-use crate::maths::reason::Reason;
-use crate::maths::relation::Relation;
-use crate::maths::token::{Kind, Stack, Token, has};
-use crate::maths::tree::{Expr, ExprKind, Fold};
+use crate::maths::number::exact::{Operator, Rational};
+use crate::maths::number::relation::Relation;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{Kind, Stack, Token, has};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
 
 fn whole_number(tokens: &[Token]) -> Option<&Rational> {
     let [Token { kind: Kind::Number(readings), .. }] = tokens else { return None };

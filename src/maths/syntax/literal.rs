@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::exact::{self, Rational};
+use crate::maths::number::exact::{self, Rational};
 
 #[derive(Clone, Debug)]
 pub struct Literal {
@@ -54,7 +54,7 @@ impl Literal {
         self.written.contains(['.', 'e', 'E'])
     }
 
-    /// As in `007`.
+    /// Whether it has leading zeros, as `007` does.
     pub fn is_padded(&self) -> bool {
         !self.is_decimal() && self.written.len() > 1 && self.written.starts_with('0')
     }
@@ -67,7 +67,7 @@ impl Literal {
         }
     }
 
-    /// The last zero is the sign: nobody needs it in a decimal.
+    /// A last zero gives a group of thousands away, since nobody needs one in a decimal.
     pub fn ambiguous(&self) -> Option<Ambiguous<'_>> {
         let (units, decimals) = self.written.trim_start_matches('-').split_once('.')?;
         let could_be_groups =

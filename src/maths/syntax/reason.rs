@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use super::exact::ArithmeticError;
+use crate::maths::number::exact::ArithmeticError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// Or a condition.
+    /// It defines a name, or is a condition on its letters.
     Definition,
     UnknownFunction,
-    /// Or a derivative, an integral or an endless sum.
+    /// It has a limit, a derivative, an integral or an endless sum.
     Limit,
     NotNumbers,
     Notation,
@@ -19,7 +19,7 @@ pub enum Reason {
     NoPrecision,
     Vacuous,
     Doubtful,
-    /// The author's `{.unchecked}`.
+    /// The author marked it `{.unchecked}`.
     Exempt,
     Arithmetic(ArithmeticError),
 }

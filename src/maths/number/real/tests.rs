@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::Real;
-use crate::maths::exact::{Rational, whole};
+use crate::maths::number::exact::{Rational, whole};
 
 /// A series is summed in fractions over 2 to this power, which are much finer than a `Real`.
 const SERIES_BITS: usize = 640;

@@ -2,11 +2,11 @@
 
 use num_traits::Signed;
 
-use super::evaluate::Evaluator;
-use super::exact::{ArithmeticError, Computed, Rational, whole};
-use super::function::Function;
-use super::tree::{Expr, ExprKind, Symbols};
-use super::value::Value;
+use super::Evaluator;
+use crate::maths::number::exact::{ArithmeticError, Computed, Rational, whole};
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
 
 const SEED: u64 = 1883;
 /// A test stops at so many different samples where both sides are defined, or after so many draws.

@@ -7,12 +7,12 @@ use num_bigint::BigInt;
 use num_prime::{Primality, PrimalityTestConfig};
 use num_traits::Zero;
 
-use super::budget::Budget;
-use super::exact::{self, ArithmeticError, Computed, Operator, whole};
-use super::function::{Function, Ratio};
-use super::number::Number;
-use super::real::Real;
-use super::value::Value;
+use crate::maths::number::Number;
+use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::{self, ArithmeticError, Computed, Operator, whole};
+use crate::maths::number::real::Real;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::{Function, Ratio};
 
 pub fn truth(holds: bool) -> Value {
     Number::whole(u8::from(holds)).into()

@@ -1,18 +1,21 @@
 //! The value of a tree.
 
+mod dots;
+mod functions;
+pub mod identity;
+
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::budget::Budget;
-use super::complex::Complex;
-use super::exact::{ArithmeticError, Computed, Operator, whole};
-use super::function::Function;
-use super::matrix::Matrix;
-use super::number::Number;
-use super::real::Real;
-use super::tree::{Expr, ExprKind, Fold};
-use super::value::Value;
-use super::{dots, functions};
+use crate::maths::number::Number;
+use crate::maths::number::budget::Budget;
+use crate::maths::number::complex::Complex;
+use crate::maths::number::exact::{ArithmeticError, Computed, Operator, whole};
+use crate::maths::number::matrix::Matrix;
+use crate::maths::number::real::Real;
+use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
 
 /// What it costs to visit a node.
 const NODE_STEPS: u64 = 150;

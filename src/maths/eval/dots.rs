@@ -3,11 +3,11 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::budget::Budget;
-use super::exact::{ArithmeticError, Computed, Operator, Rational, whole};
-use super::number::Number;
-use super::tree::{Expr, ExprKind, Fold};
-use super::value::Value;
+use crate::maths::number::Number;
+use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::{ArithmeticError, Computed, Operator, Rational, whole};
+use crate::maths::number::value::Value;
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
 
 const MAX_TERMS: u64 = 1_000_000;
 /// The letters that most likely count the terms.

@@ -4,15 +4,15 @@ use std::fmt;
 
 use num_traits::{Signed, ToPrimitive};
 
+use super::Number;
 use super::budget::Budget;
 use super::exact::{self, ArithmeticError, Computed, Operator};
-use super::number::Number;
 use super::real::Real;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Complex {
     pub re: Number,
-    /// `None` for an exact zero.
+    /// The imaginary part, unless it is exactly zero.
     im: Option<Box<Number>>,
 }
 
@@ -101,7 +101,7 @@ impl Complex {
         }
     }
 
-    /// Only where it has one value: a whole exponent, or a positive base.
+    /// A power is defined only where it has one value: for a whole exponent, or a positive base.
     fn power(&self, exponent: &Complex, budget: &Budget) -> Computed<Complex> {
         let Ok(times) = exponent.real().and_then(Number::integer) else {
             let logarithm = Complex::from(self.real()?.through(Real::ln, budget)?);
@@ -131,7 +131,7 @@ pub fn repeated<T>(base: &T, one: T, times: u64, multiply: impl Fn(&T, &T) -> Co
     Ok(power)
 }
 
-/// As one of several parts, without the gloss that a lone number has.
+/// Writes a number without the approximate value that follows a fraction in a message.
 pub fn briefly(number: &Number) -> String {
     let text = number.to_string();
     text.split(", about").next().unwrap_or_default().into()
