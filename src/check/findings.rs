@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::links::Links;
-use crate::diagnostic::{Code, Fault, Place, Refusal, WrongNumber};
+use super::locate::Excerpt;
+use crate::diagnostic::{Code, Fault, Place, Refusal, Severity, WrongNumber};
 use crate::facts::phrase::Notation;
 use crate::maths::syntax::reason::Reason;
 use crate::statements::verdict::{Extent, Tally, Verdict};
@@ -16,7 +17,7 @@ pub enum Kind {
     Chosen,
     Unproved,
     Notation(Notation),
-    /// It has a problem.
+    /// The number has a fault.
     Refused,
 }
 
@@ -28,7 +29,7 @@ pub struct Number {
     pub raw: Range<usize>,
     pub anchor: String,
     pub slot: Option<Slot>,
-    /// The words around one that nothing else describes.
+    /// The words around it, for a number that has no fact to describe it.
     pub context: String,
 }
 
@@ -44,9 +45,9 @@ pub struct Heading {
 
 #[derive(Clone, Debug)]
 pub struct Problem {
-    pub raw: Range<usize>,
-    pub text: String,
+    pub at: Excerpt,
     pub refusal: Refusal,
+    pub severity: Severity,
     pub wrong_number: Option<Box<WrongNumber>>,
 }
 
@@ -109,10 +110,10 @@ pub struct Findings {
     pub flags: Vec<Number>,
     pub claims: Vec<Claim>,
     pub statements: Vec<Stated>,
-    /// Those that are quoted as false, and are.
+    /// The statements that are quoted as false, and are false.
     pub refuted: Vec<Stated>,
     pub headings: Vec<Heading>,
-    /// It shows some text, besides its title.
+    /// Whether it shows some text, besides its title.
     pub has_text: bool,
     pub problems: Vec<Problem>,
     pub links: Links,
@@ -138,13 +139,13 @@ impl Findings {
 }
 
 impl Problem {
-    pub fn new(raw: Range<usize>, text: String, refusal: Refusal) -> Problem {
-        Problem { raw, text, refusal, wrong_number: None }
+    pub fn new(at: Excerpt, refusal: Refusal) -> Problem {
+        let severity = if refusal.code == Code::Doubtful { Severity::Warning } else { Severity::Fault };
+        Problem { at, refusal, severity, wrong_number: None }
     }
 
     pub fn fault_at(self, place: Option<Place>) -> Fault {
-        let fault = Fault { wrong_number: self.wrong_number, ..self.refusal.at(place) };
-        if fault.code == Code::Doubtful { fault.into_warning() } else { fault }
+        Fault { severity: self.severity, wrong_number: self.wrong_number, ..self.refusal.at(place) }
     }
 }
 

@@ -5,11 +5,12 @@ use std::ops::Range;
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
 use super::hints::{self, Setting};
 use super::links::Links;
+use super::locate::Excerpt;
 use super::rule::{PageRules, Rule};
 use super::symbolic::Symbolic;
 use super::verdicts::{Judged, Verdicts};
 use super::{labels, marked};
-use crate::diagnostic::{Code, Refusal, WrongNumber};
+use crate::diagnostic::{Code, Refusal, Severity, WrongNumber};
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
 use crate::formula::layout::Layout;
@@ -18,6 +19,7 @@ use crate::maths::syntax::number_words;
 use crate::maths::syntax::numerals::Dialect;
 use crate::passages::reader;
 use crate::passages::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
+use crate::regions;
 use crate::source::level::Level;
 use crate::statements::verdict::Extent;
 use crate::text::html::Tag;
@@ -57,11 +59,24 @@ pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
         if passage.is_heading {
             findings.headings.push(Heading { at: passage.raw(&(0..0)).start, text: readable(&passage.text) });
         }
+        if passage.medium == Medium::Svg {
+            findings.problems.extend(unset_formula(passage));
+        }
         if !passage.spans.is_empty() || !passage.formulas.is_empty() || rule.may_hold_number(&passage.text) {
             Inspection { rule, rules, html, passage, findings: &mut findings }.run();
         }
     });
     Findings { links, marks, ..findings }
+}
+
+/// A browser draws neither LaTeX nor MathML in the text of an SVG.
+fn unset_formula(passage: &Passage) -> Option<Problem> {
+    let converted = passage.formulas.first().map(|formula| formula.tree.place.clone());
+    let range = converted.or_else(|| Some(regions::formulas_in(&passage.text).first()?.range.clone()))?;
+    let refusal = Refusal::new(Code::Latex, "a formula in the text of this SVG is not set").hint(
+        "write it with plain letters and signs, or show the SVG with `picture`, which sets its formulas",
+    );
+    Some(Problem { severity: Severity::Notice, ..Problem::new(Excerpt::new(passage, &range), refusal) })
 }
 
 /// The attributes that say what a typed number was found to be.
@@ -121,8 +136,7 @@ impl<'a, 't> Inspection<'a, 't> {
     }
 
     fn object(&mut self, range: &Range<usize>, refusal: Refusal) -> &mut Problem {
-        let (raw, text) = (self.passage.raw(range), self.text(range).into());
-        self.findings.problems.push_mut(Problem::new(raw, text, refusal))
+        self.findings.problems.push_mut(Problem::new(Excerpt::new(self.passage, range), refusal))
     }
 
     fn labels(&self) -> Ranges<Notation> {

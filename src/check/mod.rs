@@ -8,6 +8,7 @@ mod hints;
 pub mod inspection;
 mod labels;
 mod links;
+pub mod locate;
 mod marked;
 pub mod page;
 pub mod provenance;

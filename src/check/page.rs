@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::findings::{Heading, Number, Stated};
 use super::inspection;
 use super::links::{self, Destination};
+use super::locate::Locator;
 use super::rows::{self, Row};
 use super::rule::Rule;
 use crate::diagnostic::{Code, Faults, Place, Refusal, Source, parallel};
@@ -34,10 +35,10 @@ pub struct Inventory {
     pub pictures: Vec<String>,
     /// For a copied file: it has text that was read, and was not excused from the rule.
     pub is_read: bool,
-    /// Its numbers in words were not read.
+    /// It is in another language, so its numbers in words were not read.
     pub is_foreign: bool,
     pub statements: Vec<Stated>,
-    /// `None` for a page that was cut short, which may lack some.
+    /// The ids in it. They are unknown for a page that was cut short, which may lack some.
     pub ids: Option<FxHashSet<String>>,
     /// Links to other files, which can be followed only once all exist.
     pub links: Vec<(String, Option<Span>)>,
@@ -60,7 +61,7 @@ pub fn read(
     rule: &Rule,
     faults: &mut Faults,
 ) -> (String, Inventory) {
-    // A title keeps the terms of its own page wherever it is listed.
+    // A title keeps the rules of its own page wherever it is listed.
     let other_page = |offset: usize| {
         let source = rule.registry.files.source(page.span_at(offset)?)?;
         (source.name != source_name && rule.is_page(&source.name)).then_some(source)
@@ -86,8 +87,9 @@ pub fn read(
     if let Some(first) = findings.tolerated.first() {
         faults.push(tolerance(&findings.tolerated).at(place(first.raw.start, &first.text)).into_warning());
     }
+    let mut locator = Locator::new(&page, &rule.registry.files);
     for problem in std::mem::take(&mut findings.problems) {
-        let place = place(problem.raw.start, &problem.text);
+        let place = locator.place(&problem.at);
         faults.push(problem.fault_at(place));
     }
     for &forged in findings.marks.iter().filter(|&&offset| !page.is_generated(offset)) {
@@ -148,9 +150,10 @@ pub fn read(
     )
 }
 
-/// An HTML or SVG file that is copied as it is.
+/// Reads an HTML or SVG file that is copied as it is.
 pub fn read_copy(source: &Arc<Source>, address: &str, rule: &Rule, faults: &mut Faults) -> Inventory {
-    const HINT: &str = "a copied file cannot hold facts: move its numbers into a page, or list it under `unread` in [numbers] of site.toml";
+    const HINT: &str = "a copied file cannot hold facts: move its numbers into a page, or list it under \
+        `unread` in [numbers] of site.toml";
     let (mut findings, start) = (
         inspection::read(&source.text, rule, &|_| rule.rules(&source.name)),
         rule.registry.files.add(source),
@@ -178,8 +181,9 @@ pub fn read_copy(source: &Arc<Source>, address: &str, rule: &Rule, faults: &mut 
             );
         }
         for problem in findings.problems {
-            let place = Place::new(source, problem.raw.clone());
-            faults.push(problem.fault_at(Some(place)).hint(HINT));
+            let place = Place::new(source, problem.at.raw.clone());
+            let fault = problem.fault_at(Some(place));
+            faults.push(if fault.code == Code::Latex { fault } else { fault.hint(HINT) });
         }
     }
     inventory

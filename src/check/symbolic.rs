@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::facts::phrase::MISSING;
 use crate::formula::layout::{Layout, Node};
 use crate::passages::{Passage, Ranges};
-use crate::statements::display::{self, Gap, Item};
+use crate::statements::read::display::{self, Gap, Item};
 
 const SEPARATORS: &str = ",;:⇒⇔⟹⟺∧∨∴";
 const EQUALITIES: &str = "=≈≃";

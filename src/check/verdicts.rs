@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::findings::{Findings, Problem, Shown, Stated};
+use super::locate::Excerpt;
 use super::rule::PageRules;
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::MISSING;
@@ -13,32 +14,37 @@ use crate::maths::syntax::numerals::Dialect;
 use crate::passages::{Medium, Passage, Ranges, Role, readable};
 use crate::source::level::Level;
 use crate::statements::Text;
-use crate::statements::verdict::{self as statement, Extent, Statement, Verdict};
+use crate::statements::read::PageSettings;
+use crate::statements::verdict::{Extent, Statement, Verdict};
 
 /// What the statements of a passage make of its parts.
 #[derive(Default)]
 pub struct Judged {
-    /// Each with how far its whole statement was checked.
+    /// The sides that were checked, each with how far its whole statement was checked.
     pub checked: Ranges<Extent>,
-    /// Quoted as false, and false.
+    /// The statements that are quoted as false, and are false.
     pub refuted: Ranges<()>,
-    /// They have a fault already.
+    /// The statements that have a fault already.
     pub refused: Ranges<()>,
     /// Statements with a link that was not checked.
     pub skipped: Ranges<()>,
 }
 
+const FALSE_HINT: &str = "correct it; if it holds in other arithmetic, give its modulus, or put `{.unchecked}` \
+    after its formula; to quote it as false, use `| wrong`";
+const DOUBTFUL_HINT: &str = "correct it; if it is an equation to solve, or holds only for some values, put \
+    `{.unchecked}` after its formula";
+
 fn refusal(verdict: &Verdict) -> Option<Refusal> {
     Some(match verdict {
         Verdict::Proved | Verdict::Tested | Verdict::Unchecked(_) => return None,
-        Verdict::False(message) => Refusal::new(Code::FalseStatement, message).hint(
-            "correct it; if it holds in other arithmetic, give its modulus, or put `{.unchecked}` after its formula; to quote it as false, use `| wrong`",
-        ),
-        Verdict::Doubtful(message) => Refusal::new(Code::Doubtful, message)
-            .hint("correct it; if it is an equation to solve, or holds only for some values, put `{.unchecked}` after its formula"),
+        Verdict::False(message) => Refusal::new(Code::FalseStatement, message).hint(FALSE_HINT),
+        Verdict::Doubtful(message) => Refusal::new(Code::Doubtful, message).hint(DOUBTFUL_HINT),
         Verdict::Rounded(message) => Refusal::new(Code::Doubtful, message),
-        Verdict::Untestable(reason) => Refusal::new(Code::Untestable, format!("this identity cannot be tested: {reason}"))
-            .hint("without `.identity`, it is published as unchecked"),
+        Verdict::Untestable(reason) => {
+            Refusal::new(Code::Untestable, format!("this identity cannot be tested: {reason}"))
+                .hint("without `.identity`, it is published as unchecked")
+        }
         Verdict::Malformed(message) => Refusal::new(Code::WrongNumber, message)
             .hint("use the site's signs, which are `decimal` and `group` in [numbers] of site.toml"),
     })
@@ -77,9 +83,9 @@ impl Verdicts<'_> {
         let readings = |range: &Range<usize>| {
             let rules = rules_at(range);
             let tried = if quoted.overlapping(range).is_some() { &rules.moduli[..1] } else { &rules.moduli };
-            Vec::from_iter(tried.iter().map(|modulus| statement::Terms {
+            Vec::from_iter(tried.iter().map(|modulus| PageSettings {
                 modulus: modulus.clone(),
-                is_brought_in: rules.level == Level::Lenient,
+                is_lenient: rules.level == Level::Lenient,
             }))
         };
         let statements =
@@ -90,9 +96,12 @@ impl Verdicts<'_> {
         for statement in &statements {
             let (range, extent) = (&statement.range, Extent::of(statement.verdicts()));
             let mut is_refused = passage.text[range.clone()].contains(MISSING);
-            for refusal in statement.objections().into_iter().filter_map(|link| refusal(&link.verdict)) {
+            for link in statement.objections() {
+                let Some(refusal) = refusal(&link.verdict) else { continue };
                 is_refused |= refusal.code != Code::Doubtful;
-                self.object(range, refusal);
+                self.findings
+                    .problems
+                    .push(Problem::new(Excerpt::of_link(passage, statement, link), refusal));
             }
             if is_refused {
                 refused.push((range.clone(), ()));
@@ -115,10 +124,9 @@ impl Verdicts<'_> {
         }
         let false_ones = Ranges::new(false_ones.into_iter().map(|range| (range.clone(), ())));
         for (range, ()) in quoted.iter().filter(|(range, ())| false_ones.overlapping(range).is_none()) {
-            self.object(
-                range,
-                Refusal::new(Code::FalseStatement, "this is quoted as false, but it is not a false equation"),
-            );
+            let refusal =
+                Refusal::new(Code::FalseStatement, "this is quoted as false, but it is not a false equation");
+            self.findings.problems.push(Problem::new(Excerpt::new(passage, range), refusal));
             refused.push((range.clone(), ()));
         }
         for (range, ()) in false_ones.iter() {
@@ -134,17 +142,12 @@ impl Verdicts<'_> {
         }
     }
 
-    fn object(&mut self, range: &Range<usize>, refusal: Refusal) {
-        let (raw, text) = (self.passage.raw(range), self.passage.text[range.clone()].into());
-        self.findings.problems.push(Problem::new(raw, text, refusal));
-    }
-
     fn stated(&self, range: Range<usize>, verdicts: Vec<Verdict>) -> Stated {
         let (raw, text) = (self.passage.raw(&range), readable(&self.passage.text[range]));
         Stated { raw, anchor: self.passage.anchor.clone(), verdicts, text, shown: Shown::Text, slot: None }
     }
 
-    /// The statements of one formula go together.
+    /// Lists the statements for the page of numbers, those of one formula together.
     fn record(&mut self, statements: &[Statement]) {
         let passage = self.passage;
         let formula_of =

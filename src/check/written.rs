@@ -3,7 +3,7 @@
 use super::findings::{Findings, Kind, Number};
 use super::inspection;
 use super::rule::{PageRules, Rule};
-use crate::diagnostic::{Code, Fault, Faults, Place, Source, WrongNumber};
+use crate::diagnostic::{Code, Fault, Faults, Place, Severity, Source, WrongNumber};
 
 /// Labels and typed equations have no fact, and one fact may stand in for another, so each number is also held to its
 /// twin in the fresh page. If numbers were added or removed, only the first that differs can be told.
@@ -21,7 +21,7 @@ fn differences<'a>(found: &'a [Number], fresh: &'a [Number]) -> Vec<(&'a Number,
     told.filter(|(number, _)| number.kind != Kind::Refused).collect()
 }
 
-/// A written file no longer leads back to its sources, so the same terms hold for all of it.
+/// A written file no longer leads back to its sources, so the same rules hold for all of it.
 pub struct Proofreader<'a> {
     pub rule: &'a Rule,
     pub rules: &'a PageRules,
@@ -41,9 +41,9 @@ impl Proofreader<'_> {
     /// `twins` are the numbers that it should have.
     pub fn compare(&self, name: &str, text: &str, twins: Option<&[Number]>, faults: &mut Faults) -> Findings {
         let (source, mut findings) = (Source::new(name, text), self.inspect(text));
-        // The fresh build has warned of what is doubtful, in its source.
+        // The fresh build has given the warnings, each at its source.
         let mut problems = std::mem::take(&mut findings.problems);
-        problems.retain(|problem| problem.refusal.code != Code::Doubtful);
+        problems.retain(|problem| problem.severity == Severity::Fault);
         if let Some(twins) = twins {
             for (number, twin) in differences(&findings.numbers, twins) {
                 let truth = twin.map_or("no number".into(), |twin| format!("«{}»", twin.text));
@@ -64,7 +64,7 @@ impl Proofreader<'_> {
             }
         }
         faults.extend(problems.into_iter().map(|problem| {
-            let place = Place::new(&source, problem.raw.clone());
+            let place = Place::new(&source, problem.at.raw.clone());
             Fault { hint: None, ..problem.fault_at(Some(place)) }
         }));
         findings

@@ -46,8 +46,10 @@ pub enum Severity {
     Fault,
     /// A fault that a lenient level takes for a warning.
     FaultUnlessLenient,
-    /// It does not stop the build.
+    /// It stops the build only at the strict level.
     Warning,
+    /// A warning that stops no build, because a sound site may draw it.
+    Notice,
 }
 
 /// A fault from code that does not know where it was called from.
@@ -106,7 +108,7 @@ pub struct Fault {
     pub wrong_number: Option<Box<WrongNumber>>,
 }
 
-/// Warnings too.
+/// A list of faults holds the warnings too.
 pub type Faults = Vec<Fault>;
 
 impl Fault {
@@ -132,7 +134,7 @@ impl Fault {
     }
 
     pub fn is_warning(&self) -> bool {
-        self.severity == Severity::Warning
+        matches!(self.severity, Severity::Warning | Severity::Notice)
     }
 
     /// A fault in a whole file is on its first line.

@@ -15,7 +15,7 @@ impl Fault {
     pub fn render(&self) -> String {
         let level = match self.severity {
             Severity::Fault | Severity::FaultUnlessLenient => Level::ERROR,
-            Severity::Warning => Level::WARNING,
+            Severity::Warning | Severity::Notice => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(self.message.as_str()));
         if let Some(place) = &self.place {

@@ -10,6 +10,7 @@ pub mod numbering;
 pub mod numerals;
 mod rewrite;
 pub mod tokens;
+pub mod trace;
 
 use std::sync::Arc;
 

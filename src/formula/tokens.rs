@@ -13,22 +13,25 @@ pub fn bad(message: impl std::fmt::Display) -> Refusal {
     Refusal::new(Code::Latex, format!("bad LaTeX: {message}"))
 }
 
-/// Cuts LaTeX into tokens, and drops its comments.
-pub fn tokenize(latex: &str) -> Vec<Token> {
+/// Cuts LaTeX into tokens, each with where it starts, and drops its comments.
+pub fn with_places(latex: &str) -> impl Iterator<Item = (usize, Token)> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(&format!(r"(?s)%[^\n]*\s*|\\[a-zA-Z]+\s*|\\.|[ \t\n]+|{PLACEHOLDER_PATTERN}|.")).unwrap()
     });
-    let mut tokens = Vec::new();
-    for found in TOKEN.find_iter(latex) {
-        match found.as_str().as_bytes() {
-            [b'%', ..] => {}
-            [b'\\', b' ' | b'\t' | b'\n'] => tokens.push("\\ ".into()),
-            [b'\\', ..] => tokens.push(found.as_str().trim_end().into()),
-            [b' ' | b'\t' | b'\n', ..] => tokens.push(" ".into()),
-            _ => tokens.push(found.as_str().into()),
-        }
-    }
-    tokens
+    TOKEN.find_iter(latex).filter_map(|found| {
+        let token = match found.as_str().as_bytes() {
+            [b'%', ..] => return None,
+            [b'\\', b' ' | b'\t' | b'\n'] => "\\ ",
+            [b'\\', ..] => found.as_str().trim_end(),
+            [b' ' | b'\t' | b'\n', ..] => " ",
+            _ => found.as_str(),
+        };
+        Some((found.start(), token.into()))
+    })
+}
+
+pub fn tokenize(latex: &str) -> Vec<Token> {
+    with_places(latex).map(|(_, token)| token).collect()
 }
 
 pub fn is_named_command(token: &str) -> bool {

@@ -1,20 +1,11 @@
 //! Finds the statements of a text and gives each link of each a verdict.
 //!
-//! The text is cut into tokens (`lexer`), and the tokens into runs that read as one chain of relations (`runs`). Under each
-//! fair reading of a run (`readings`), `chain` goes through its links and `link` compares two sides. `sentence` finds what
-//! is said in words.
+//! It takes three steps. `read` turns the text into chains of relations, `purpose` decides what each link is for, and
+//! `judge` compares its sides.
 
-mod chain;
-pub mod display;
-mod habits;
-mod letters;
-mod lexer;
-mod link;
-mod message;
-mod readings;
-mod runs;
-mod sentence;
-mod side;
+mod judge;
+mod purpose;
+pub mod read;
 pub mod verdict;
 
 #[cfg(test)]
@@ -22,7 +13,9 @@ mod tests;
 
 use std::ops::Range;
 
-use verdict::{Statement, Terms};
+use judge::{readings, sentence};
+use read::{Context, PageSettings, lexer, runs};
+use verdict::Statement;
 
 use crate::facts::phrase::Notation;
 use crate::maths::syntax::numerals::Dialect;
@@ -44,7 +37,7 @@ impl<'a> Text<'a> {
         Text { masked: written.into(), hidden: Ranges::default(), formulas: &[] }
     }
 
-    /// `None` if it can hold no statement. `unread` are parts that mean nothing to arithmetic.
+    /// Gives `None` if the passage can hold no statement. `unread` are parts that mean nothing to arithmetic.
     pub fn of(passage: &'a Passage, unread: impl IntoIterator<Item = Range<usize>>) -> Option<Text<'a>> {
         let written = passage.text.as_str();
         if !written.contains(|c| RELATIONS.contains(c))
@@ -81,11 +74,11 @@ impl<'a> Text<'a> {
         Some(Text { masked, hidden, formulas: &passage.formulas })
     }
 
-    /// `terms` gives the ways to judge the statement at a place, and the best verdict stands.
+    /// `settings_at` gives the ways to judge the statement at a place, and the best verdict stands.
     pub fn statements(
         &self,
         dialect: Dialect,
-        terms: impl Fn(&Range<usize>) -> Vec<Terms>,
+        settings_at: impl Fn(&Range<usize>) -> Vec<PageSettings>,
     ) -> Vec<Statement> {
         let annotations =
             Ranges::new(self.formulas.iter().map(|formula| (formula.tree.place.clone(), formula.annotation)));
@@ -94,8 +87,8 @@ impl<'a> Text<'a> {
         for run in runs::split(&tokens, &self.masked, dialect) {
             let range = run.range();
             let annotation = annotations.overlapping(&range).map_or(Annotation::Plain, |found| found.1);
-            let judged = terms(&range).into_iter().map(|terms| {
-                readings::judge(&run, &chain::Court { text: &self.masked, dialect, annotation, terms })
+            let judged = settings_at(&range).into_iter().map(|page| {
+                readings::judge(&run, &Context { text: &self.masked, dialect, annotation, page })
             });
             statements.extend(
                 judged

@@ -1,10 +1,11 @@
-use super::verdict::{Statement, Terms, Verdict};
+use super::read::PageSettings;
+use super::verdict::{Statement, Verdict};
 use super::{Dialect, Text};
 
 const SITE: Dialect = Dialect::Site { decimal: ',', group: Some('\u{202f}') };
 
 fn find(text: &str, dialect: Dialect) -> Vec<Statement> {
-    Text::plain(text).statements(dialect, |_| vec![Terms::default()])
+    Text::plain(text).statements(dialect, |_| vec![PageSettings::default()])
 }
 
 /// A letter for each statement: True, False, Rounded, Malformed or Skipped.

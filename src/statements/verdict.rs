@@ -4,23 +4,14 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use crate::maths::number::exact::Rational;
 use crate::maths::syntax::reason::Reason;
 
-/// What a page says of how to read its statements.
-#[derive(Clone, Default)]
-pub struct Terms {
-    pub modulus: Option<Rational>,
-    /// Its numerals may have other signs than the site's.
-    pub is_brought_in: bool,
-}
-
-/// Those that are not sound come with a message.
+/// A verdict that objects holds its message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// By exact arithmetic.
+    /// It holds by exact arithmetic.
     Proved,
-    /// To many digits, at the printed precision, or at samples.
+    /// It holds to many digits, at the printed precision, or at samples.
     Tested,
     Unchecked(Reason),
     /// It fails for some values of its symbols.
@@ -56,26 +47,31 @@ impl Verdict {
 /// The moduli in which a false equality of whole numbers would hold.
 #[derive(Clone, Debug)]
 pub struct Moduli {
-    /// They are its divisors.
+    /// The moduli are the divisors of this number.
     pub greatest: BigInt,
     /// The greatest number that is given as a result, which a remainder would keep below the modulus.
     pub result: Option<BigInt>,
 }
 
+/// The verdict on one link.
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct Judgement {
     pub verdict: Verdict,
+    /// Where the link is: from its sign to the end of its right side.
+    pub range: Range<usize>,
+    /// Whether it was evaluated with no letter left free.
+    pub is_calculation: bool,
     pub moduli: Option<Moduli>,
 }
 
-impl From<Verdict> for Link {
-    fn from(verdict: Verdict) -> Link {
-        Link { verdict, moduli: None }
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Judgement {
+        Judgement { verdict, range: 0..0, is_calculation: false, moduli: None }
     }
 }
 
-impl From<Reason> for Link {
-    fn from(reason: Reason) -> Link {
+impl From<Reason> for Judgement {
+    fn from(reason: Reason) -> Judgement {
         Verdict::Unchecked(reason).into()
     }
 }
@@ -115,18 +111,31 @@ impl Extent {
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub range: Range<usize>,
-    pub links: Vec<Link>,
+    pub links: Vec<Judgement>,
     /// The sides with no symbols that were evaluated and found to agree with another.
     pub checked: Vec<Range<usize>>,
 }
 
 impl Statement {
+    pub fn of_one_link(range: Range<usize>, verdict: Verdict) -> Statement {
+        Statement {
+            links: vec![Judgement { range: range.clone(), ..verdict.into() }],
+            range,
+            checked: Vec::new(),
+        }
+    }
+
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> + Clone {
         self.links.iter().map(|link| &link.verdict)
     }
 
+    /// What a fault in a link points at: the link, or the whole statement if it has no other.
+    pub fn range_of(&self, link: &Judgement) -> Range<usize> {
+        if self.links.len() == 1 { self.range.clone() } else { link.range.clone() }
+    }
+
     /// The links to complain of. One wrong side fails twice, and is reported once.
-    pub fn objections(&self) -> Vec<&Link> {
+    pub fn objections(&self) -> Vec<&Judgement> {
         let (mut objections, mut follows_failure) = (Vec::new(), false);
         for link in &self.links {
             let is_echo = follows_failure && link.verdict.fails();
@@ -138,7 +147,7 @@ impl Statement {
         objections
     }
 
-    /// For choosing between readings: what would stop a build, what would warn, and what would go unchecked.
+    /// Counts what would stop a build, what would warn and what would go unchecked. The reading with least wins.
     pub(super) fn badness(&self) -> [usize; 3] {
         let mut badness = [0; 3];
         for verdict in self.verdicts() {
@@ -152,14 +161,15 @@ impl Statement {
         badness
     }
 
-    /// As found in a text that starts so many bytes earlier.
-    pub(super) fn moved(self, bytes: usize) -> Statement {
+    /// The statement as found in a text that starts so many bytes earlier.
+    pub fn moved(mut self, bytes: usize) -> Statement {
         let moved = |range: &Range<usize>| range.start + bytes..range.end + bytes;
+        self.links.iter_mut().for_each(|link| link.range = moved(&link.range));
         Statement { range: moved(&self.range), checked: self.checked.iter().map(moved).collect(), ..self }
     }
 }
 
-/// Links, by verdict. One that is doubtful counts as unchecked.
+/// Counts links by verdict. One that is doubtful counts as unchecked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Tally {
     pub proved: usize,

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use crate::diagnostic::{Code, Faults, Place, Source};
+use crate::diagnostic::{Code, Faults, Source};
 use crate::document::{self, Context, TextKind};
 use crate::formula::macros::Macros;
 use crate::marks::Registry;
@@ -21,7 +21,7 @@ use crate::text::{address, reserved};
 pub const UNREAD: [&str; 7] =
     ["verbatim", "Verbatim", "lstlisting", "minted", "Highlighting", "tikzpicture", "comment"];
 
-/// Parts of the names of those that hold a formula. The others hold prose.
+/// An environment whose name has one of these parts holds a formula. The others hold prose.
 const MATHEMATICAL: [&str; 9] =
     ["align", "equation", "gather", "multline", "math", "matrix", "array", "cases", "split"];
 
@@ -49,18 +49,12 @@ impl Markup {
 
 pub struct Page {
     pub traced: Traced,
-    registry: Registry,
-    /// Those whose LaTeX is not understood.
+    pub registry: Registry,
+    /// The number of formulas whose LaTeX is not understood.
     pub unread_formulas: usize,
 }
 
-impl Page {
-    pub fn place(&self, offset: usize, text: &str) -> Option<Place> {
-        self.registry.files.place(self.traced.span_at(offset), text)
-    }
-}
-
-/// A space for each byte, so that positions hold.
+/// Writes a space for each byte of a blanked character, so that positions hold.
 fn push_blanked(text: &str, is_blanked: impl Fn(char) -> bool, out: &mut String) {
     for c in text.chars() {
         if reserved::is_reserved(c) || is_blanked(c) {
@@ -104,8 +98,8 @@ fn latex_as_markdown(text: &str, start: Span) -> String {
     marked
 }
 
-/// One part of a text. `macros` are those of the parts before, and gain its own.
-/// `None` for plain text, and for Markdown past our limits.
+/// Converts one part of a text. `macros` are those of the parts before, and gain its own.
+/// It gives `None` for plain text, and for Markdown past our limits.
 pub fn to_html(
     source: &Arc<Source>,
     part: Range<usize>,

@@ -15,7 +15,7 @@ use crate::statements::verdict::Moduli;
 /// A modulus that the text does not name is looked for up to this.
 const MAX_GUESSED: u32 = 1000;
 
-/// That of its front matter.
+/// The modulus of a text's front matter.
 pub fn declared(source: &Arc<Source>) -> Option<Rational> {
     front_matter::split(source, &mut Faults::new()).0.modulus
 }

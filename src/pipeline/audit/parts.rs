@@ -6,7 +6,7 @@ use super::markup::UNREAD;
 
 const PART_BYTES: usize = 512 << 10;
 
-/// After the last blank line that is outside code.
+/// The offset after the last blank line that is outside code.
 fn paragraph_end(text: &str) -> Option<usize> {
     let (mut end, mut offset, mut closing) = (None, 0, None::<String>);
     for line in text.split_inclusive('\n') {

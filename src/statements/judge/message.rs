@@ -1,6 +1,5 @@
 //! Says what is wrong with a link.
 
-use super::side::{self, Side};
 use crate::maths::eval::identity::Counterexample;
 use crate::maths::number::Number;
 use crate::maths::number::budget::Budget;
@@ -12,10 +11,13 @@ use crate::maths::syntax::function::Function;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::readable;
+use crate::statements::read::chain::Link;
+use crate::statements::read::side::{self, Side};
 
-const MAX_SHOWN: usize = 120;
+/// A side of more characters than this is not repeated in a message.
+const MAX_SHOWN: usize = 40;
 
-/// Tokens on one line, as they might be typed.
+/// Writes tokens on one line, as they might be typed.
 pub fn spelt(tokens: &[Token], text: &str) -> String {
     if !tokens.iter().any(|token| token.in_formula) {
         return readable(&text[token::span(tokens)]);
@@ -74,47 +76,47 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
     line
 }
 
-fn shown(side: &Side, text: &str) -> String {
-    let mut written = spelt(side.tokens, text);
-    if let Some((at, _)) = written.char_indices().nth(MAX_SHOWN) {
-        written.replace_range(at.., "…");
-    }
-    written
+/// A side as it is written, unless it is long. The line of source that a fault shows has it anyway.
+fn shown(side: &Side, text: &str) -> Option<String> {
+    Some(spelt(side.tokens, text)).filter(|written| written.chars().count() <= MAX_SHOWN)
 }
 
 fn brief(value: &Value) -> String {
     value.number().map_or_else(|_| value.to_string(), briefly)
 }
 
-pub fn falsehood(
-    sides: [&Side; 2],
-    relation: Relation,
-    [a, b]: [&Value; 2],
-    modulus: Option<&Value>,
-    text: &str,
-) -> String {
-    let [left, right] = sides;
-    // Its value would only say it again.
+/// Says how two values are not in the relation of their link.
+pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
+    let Link { left, relation, right, .. } = *link;
+    let (text, modulus) = (link.context.text, link.modulus_for(a, b));
+    // Giving the value of a plain side would only say it again.
     let is_plain = |side: &Side, value: &Value| {
         let bare = |text: &str| text.replace('−', "-").replace(' ', "");
         let is_scientific = side.precision(|numeral| numeral.last_place).is_some() && side.has_decimals();
-        side.is_bare() || is_scientific || bare(&shown(side, text)) == bare(&brief(value))
+        shown(side, text)
+            .is_some_and(|written| side.is_bare() || is_scientific || bare(&written) == bare(&brief(value)))
     };
-    let describe = |side: &Side, value: &Value| {
+    let describe = |side: &Side, value: &Value, name: &str| {
         let is_whole = value.fraction().is_none_or(Rational::is_integer);
-        match modulus
+        let remainder = modulus
             .filter(|_| is_whole)
-            .and_then(|modulus| value.apply(Operator::Remainder, modulus, &Budget::default()).ok())
-        {
-            Some(remainder) => format!("{} leaves {remainder}", shown(side, text)),
-            None if is_plain(side, value) => shown(side, text),
-            None => format!("{} is {value}", shown(side, text)),
+            .and_then(|modulus| value.apply(Operator::Remainder, modulus, &Budget::default()).ok());
+        let written = shown(side, text).unwrap_or_else(|| format!("the {name} side"));
+        match remainder {
+            Some(remainder) => format!("{written} leaves {remainder}"),
+            None if is_plain(side, value) => written,
+            None => format!("{written} is {value}"),
         }
     };
+    let placed = |side: &Side, value: &Value, name: &str| match shown(side, text) {
+        Some(_) => format!("on the {name} {}", describe(side, value, name)),
+        None => describe(side, value, name),
+    };
+    let both = || format!("{}; {}", placed(left, a, "left"), placed(right, b, "right"));
     let is_rounded = side::distance(a, b)
         .zip(side::unit(left, right, true))
         .is_some_and(|(distance, unit)| distance * whole(2) <= unit);
-    let advice = if left.is_cut || right.is_cut {
+    let advice = if link.is_cut() {
         " (words beside it are not read; if they are part of it, write them in symbols)"
     } else if is_rounded
         && relation == Relation::Equal
@@ -125,22 +127,25 @@ pub fn falsehood(
     } else {
         ""
     };
-    let (on_left, on_right) = (describe(left, a), describe(right, b));
+    let (on_left, on_right) = (describe(left, a, "left"), describe(right, b, "right"));
     let finding = match (relation, modulus, is_plain(left, a), is_plain(right, b)) {
         (Relation::Equal | Relation::Approximate, None, false, true) => format!("{on_left}, not {on_right}"),
         (Relation::Equal | Relation::Approximate, None, true, false) => format!("{on_right}, not {on_left}"),
         (Relation::Divides, ..) => format!("{a} does not divide {b}"),
         (Relation::DoesNotDivide, ..) => format!("{a} divides {b}"),
-        (_, Some(modulus), ..) => format!("modulo {modulus}, on the left {on_left}; on the right {on_right}"),
-        _ => format!("on the left {on_left}; on the right {on_right}"),
+        (_, Some(modulus), ..) => format!("modulo {modulus}, {}", both()),
+        _ => both(),
     };
     finding + advice
 }
 
-pub fn counterexample([left, right]: [&Side; 2], at: &Counterexample, text: &str) -> String {
+pub fn counterexample(link: &Link, at: &Counterexample) -> String {
     let values =
         at.values.iter().map(|(name, value)| format!("{name} = {}", briefly(&Number::Exact(value.clone()))));
     let [a, b] = [&at.left, &at.right].map(brief);
-    let sides = format!("between {} and {}", shown(left, text), shown(right, text));
-    format!("{sides}, with {} the left is {a} and the right is {b}", Vec::from_iter(values).join(", "))
+    let finding = format!("with {} the left is {a} and the right is {b}", Vec::from_iter(values).join(", "));
+    match link.sides().map(|side| shown(side, link.context.text)) {
+        [Some(left), Some(right)] => format!("between {left} and {right}, {finding}"),
+        _ => finding,
+    }
 }

@@ -13,7 +13,7 @@ use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::Expr;
 use crate::passages::{Annotation, Formula, readable};
-use crate::statements::display::{self, Gap, Item};
+use crate::statements::read::display::{self, Gap, Item};
 
 /// The longest name of a function, in letters.
 const MAX_NAME: usize = 7;

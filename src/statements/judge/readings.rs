@@ -1,17 +1,20 @@
 //! Tries each fair reading of a run. A statement is false only if none makes it true.
 
-use super::chain::Court;
-use super::runs::{self, Run};
-use super::verdict::{Statement, Verdict};
-use super::{letters, lexer};
+use super::chain;
 use crate::maths::eval::value_of;
 use crate::maths::number::budget::Budget;
 use crate::maths::syntax::numerals::{self, Dialect, is_group_space};
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::passages::{Annotation, Ranges};
+use crate::statements::read::Context;
+use crate::statements::read::chain::Chain;
+use crate::statements::read::letters;
+use crate::statements::read::lexer;
+use crate::statements::read::runs::{self, Run};
+use crate::statements::verdict::{Statement, Verdict};
 
-/// Past these an equation is tried in fewer ways, which keeps the time linear.
+/// Past these limits an equation is tried in fewer ways, which keeps the time linear.
 const MAX_AMBIGUOUS: usize = 6;
 const MAX_REREAD_BYTES: usize = 400;
 
@@ -39,7 +42,10 @@ fn choices(tokens: &[Token]) -> impl Iterator<Item = Vec<Token>> {
 /// Beside `0.5`, the point of `1.023` is decimal too.
 fn settle_decimal_sign(tokens: &mut [Token], text: &str) {
     let sign_of = |token: &Token| text[token.range.clone()].chars().rfind(|c| ['.', ','].contains(c));
-    let is_decimal = |token: &&Token| matches!(&token.kind, Kind::Number(readings) if readings.len() == 1 && readings[0].last_place < 0);
+    let is_decimal = |token: &&Token| match &token.kind {
+        Kind::Number(readings) => readings.len() == 1 && readings[0].last_place < 0,
+        _ => false,
+    };
     let signs = Vec::from_iter(token::all(tokens).filter(is_decimal).filter_map(sign_of));
     token::change_rows(tokens, &mut |row| {
         for token in row.iter_mut().filter(|token| sign_of(token).is_some_and(|sign| signs.contains(&sign))) {
@@ -54,17 +60,17 @@ fn settle_decimal_sign(tokens: &mut [Token], text: &str) {
 }
 
 /// The run with each comma that is inside brackets parting two numbers, as in `(5 − 1,4 − 2)`; `None` if it has none.
-fn with_commas_as_lists(run: &Run, court: &Court) -> Option<Run> {
+fn with_commas_as_lists(run: &Run, context: &Context) -> Option<Run> {
     let (mut tokens, mut depth) = (Vec::new(), 0);
     for token in &run.tokens {
         depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
-        let written = &court.text[token.range.clone()];
+        let written = &context.text[token.range.clone()];
         if depth <= 0 || !token.is_number() || !written.contains(',') {
             tokens.push(token.clone());
             continue;
         }
         for numeral in written.split(',') {
-            let kinds = [Kind::Number(numerals::readings(numeral, court.dialect)), Kind::Comma];
+            let kinds = [Kind::Number(numerals::readings(numeral, context.dialect)), Kind::Comma];
             tokens.extend(kinds.map(|kind| Token { kind, ..token.clone() }));
         }
         tokens.pop();
@@ -73,9 +79,9 @@ fn with_commas_as_lists(run: &Run, court: &Court) -> Option<Run> {
 }
 
 /// The fault of a numeral that cannot be read, in a run that is plain arithmetic.
-fn malformed(tokens: &[Token], court: &Court) -> Option<String> {
+fn malformed(tokens: &[Token], context: &Context) -> Option<String> {
     let numeral =
-        &court.text[token::all(tokens).find(|token| token.kind == Kind::Number(Vec::new()))?.range.clone()];
+        &context.text[token::all(tokens).find(|token| token.kind == Kind::Number(Vec::new()))?.range.clone()];
     let operates = token::all(tokens).any(|token| {
         matches!(token.kind, Kind::Operator(_) | Kind::Stack(Stack::Fraction | Stack::Superscript, _))
     });
@@ -84,13 +90,13 @@ fn malformed(tokens: &[Token], court: &Court) -> Option<String> {
         _ => matches!(token.kind, Kind::Word | Kind::Letter(_) | Kind::Opaque(_)),
     });
     // Dates, versions and lists such as 1,2,3 have no group of three.
-    let looks_grouped =
-        court.dialect != Dialect::Unknown || numeral.split(['.', ',']).skip(1).any(|group| group.len() == 3);
+    let looks_grouped = context.dialect != Dialect::Unknown
+        || numeral.split(['.', ',']).skip(1).any(|group| group.len() == 3);
     if !operates
         || has_names
         || !looks_grouped
-        || court.terms.is_brought_in
-        || court.annotation == Annotation::Unchecked
+        || context.page.is_lenient
+        || context.annotation == Annotation::Unchecked
     {
         return None;
     }
@@ -98,31 +104,29 @@ fn malformed(tokens: &[Token], court: &Court) -> Option<String> {
     let value = |side: &[Token]| value_of(&parser::parse(side, Syntax::Written).ok()?).ok();
     let mut sides = tokens.split(|token| token.relation().is_some()).filter(|side| side.len() > 1);
     if let Some((side, value)) = sides.find_map(|side| Some((side, value(side)?))) {
-        message += &format!("; {} is {value}", super::message::spelt(side, court.text));
+        message += &format!("; {} is {value}", super::message::spelt(side, context.text));
     }
     Some(message)
 }
 
-fn judge_run(run: &Run, court: &Court) -> Statement {
-    if let Some(message) = malformed(&run.tokens, court) {
-        return Statement {
-            range: run.range(),
-            links: vec![Verdict::Malformed(message).into()],
-            checked: Vec::new(),
-        };
+fn judge_run(run: &Run, context: &Context) -> Statement {
+    if let Some(message) = malformed(&run.tokens, context) {
+        return Statement::of_one_link(run.range(), Verdict::Malformed(message));
     }
-    let (mut tokens, mut court) = (run.tokens.clone(), court.clone());
+    let (mut tokens, mut context) = (run.tokens.clone(), context.clone());
     token::change_rows(&mut tokens, &mut |row| {
         for token in row.iter_mut().filter(|token| token.kind == Kind::Number(Vec::new())) {
-            token.kind = Kind::Number(numerals::readings(&court.text[token.range.clone()], Dialect::Unknown));
-            // Whoever wrote this did not write for the site.
-            court.dialect = Dialect::Unknown;
+            token.kind =
+                Kind::Number(numerals::readings(&context.text[token.range.clone()], Dialect::Unknown));
+            // A numeral that the site's signs cannot read shows that the text was written elsewhere.
+            context.dialect = Dialect::Unknown;
         }
     });
-    settle_decimal_sign(&mut tokens, court.text);
+    settle_decimal_sign(&mut tokens, context.text);
     letters::mark_functions(&mut tokens);
     let budget = Budget::default();
-    let mut readings = choices(&tokens).map(|tokens| court.judge(run, &tokens, &budget));
+    let mut readings = choices(&tokens)
+        .map(|tokens| chain::judge(run, &Chain::read(run, &tokens, &context, &budget), &budget));
     let mut best = readings.next().expect("there is always one reading");
     while best.badness() != [0; 3]
         && let Some(other) = readings.next()
@@ -155,11 +159,11 @@ fn rereadings(run: &Run, text: &str) -> Vec<String> {
     texts
 }
 
-fn judge_prose(text: &str, court: &Court) -> Vec<Statement> {
-    let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), court.dialect));
-    runs::split(&tokens, text, court.dialect)
+fn judge_prose(text: &str, context: &Context) -> Vec<Statement> {
+    let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), context.dialect));
+    runs::split(&tokens, text, context.dialect)
         .iter()
-        .map(|run| judge_run(run, &Court { text, ..court.clone() }))
+        .map(|run| judge_run(run, &Context { text, ..context.clone() }))
         .collect()
 }
 
@@ -167,39 +171,39 @@ fn is_sound(statement: &Statement) -> bool {
     statement.objections().is_empty()
 }
 
-/// One statement, or several if the run turns out to hold several.
-pub fn judge(run: &Run, court: &Court) -> Vec<Statement> {
-    let (first, text) = (judge_run(run, court), court.text);
+/// Gives one statement, or several if the run turns out to hold several.
+pub fn judge(run: &Run, context: &Context) -> Vec<Statement> {
+    let (first, text) = (judge_run(run, context), context.text);
     if is_sound(&first) {
         return vec![first];
     }
     let is_true = |statement: &Statement| is_sound(statement) && statement.verdicts().any(Verdict::holds);
     let judge_parts = |parts: Vec<&[Token]>| {
         let parts = parts.into_iter().filter(|part| part.iter().any(|token| token.relation().is_some()));
-        Vec::from_iter(parts.map(|part| judge_run(&Run { tokens: part.to_vec(), ..*run }, court)))
+        Vec::from_iter(parts.map(|part| judge_run(&Run { tokens: part.to_vec(), ..*run }, context)))
     };
     // A colon may end a label, as in `n = 2: 1 + 2 = 3`.
     if let Some(colon) = run.tokens.iter().position(|token| &text[token.range.clone()] == ":") {
         let parts = judge_parts(vec![&run.tokens[..colon], &run.tokens[colon + 1..]]);
-        let is_label = court.dialect == Dialect::Unknown || parts.len() == 2;
+        let is_label = context.dialect == Dialect::Unknown || parts.len() == 2;
         if is_label && parts.iter().all(is_sound) && parts.last().is_some_and(is_true) {
             return parts;
         }
     }
     let is_foreign_prose =
-        court.dialect == Dialect::Unknown && !run.tokens.iter().any(|token| token.in_formula);
+        context.dialect == Dialect::Unknown && !run.tokens.iter().any(|token| token.in_formula);
     if is_foreign_prose && first.range.len() <= MAX_REREAD_BYTES {
         for other in rereadings(run, text) {
-            let statements = judge_prose(&other, court);
+            let statements = judge_prose(&other, context);
             if !statements.is_empty() && statements.iter().all(is_true) {
                 return statements.into_iter().map(|found| found.moved(first.range.start)).collect();
             }
         }
     }
-    let may_be_lists = court.dialect == Dialect::Unknown || run.tokens.iter().any(|token| token.in_formula);
-    if let Some(as_lists) = with_commas_as_lists(run, court)
+    let may_be_lists = context.dialect == Dialect::Unknown || run.tokens.iter().any(|token| token.in_formula);
+    if let Some(as_lists) = with_commas_as_lists(run, context)
         .filter(|_| may_be_lists)
-        .map(|run| judge_run(&run, court))
+        .map(|run| judge_run(&run, context))
         .filter(is_true)
     {
         return vec![as_lists];

@@ -8,9 +8,6 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::message::spelt;
-use super::runs::continues;
-use super::side::{self, Side};
-use super::verdict::{Statement, Verdict};
 use crate::maths::eval::value_of;
 use crate::maths::number::Number;
 use crate::maths::number::exact::{Operator, whole};
@@ -20,17 +17,24 @@ use crate::maths::syntax::function::Function;
 use crate::maths::syntax::number_words::{self, first_word};
 use crate::maths::syntax::token::{self, Kind, Token};
 use crate::maths::syntax::tree::Expr;
+use crate::statements::read::runs::continues;
+use crate::statements::read::side::{self, Side};
+use crate::statements::verdict::{Statement, Verdict};
 
-/// A subject may follow these, and «que» after one of the next.
+/// A subject may follow one of `OPENERS`, or «que» after one of `BEFORE_THAT`.
 const OPENERS: &str = "como porque pues pero luego entonces ademas aunque tambien asi mientras";
-const BEFORE_THAT: &str = "ya asi puesto dado modo manera forma mientras sabemos vemos resulta observa observemos nota notemos recuerda recordemos concluimos comprobamos";
-/// What is said may end before these.
+const BEFORE_THAT: &str = "ya asi puesto dado modo manera forma mientras sabemos vemos resulta observa \
+    observemos nota notemos recuerda recordemos concluimos comprobamos";
+/// An assertion may end before these words.
 const CLOSERS: &str = "y e pero porque pues ya asi aunque luego puesto dado mientras ni sino por como";
 /// A sentence with a word that starts so may not assert what it says.
-const HEDGES: &str = "supon supus cree creia creyo crei pens piens afirm dice decia dijo dij decir diria conjetur fals cierto verdad error erron equivoc mentira hipotesis proposicion enunciado decid base modulo anillo";
+const HEDGES: &str = "supon supus cree creia creyo crei pens piens afirm dice decia dijo dij decir diria \
+    conjetur fals cierto verdad error erron equivoc mentira hipotesis proposicion \
+    enunciado decid base modulo anillo";
 /// After a percentage, these go on with the calculation.
-const OPERATIONS: &str = "veces mas menos de del por entre mayor menor superior inferior con coma millar millares centenar centenares centena centenas docena docenas decena decenas";
-/// And these do after «y», as in «4 y medio».
+const OPERATIONS: &str = "veces mas menos de del por entre mayor menor superior inferior con coma millar \
+    millares centenar centenares centena centenas docena docenas decena decenas";
+/// These words go on with the number after «y», as in «4 y medio».
 const PARTS: &str = "medio media pico un una dos tres cuarto";
 const MAX_SENTENCE_BYTES: usize = 400;
 
@@ -93,7 +97,7 @@ struct Sentence<'a> {
 }
 
 impl Sentence<'_> {
-    /// In small letters and without accents; empty for what is no word.
+    /// A word in small letters and without accents. It is empty for any other token.
     fn word(&self, at: usize) -> String {
         self.tokens
             .get(at)
@@ -236,7 +240,7 @@ impl Sentence<'_> {
         Some((verdict, end, object))
     }
 
-    /// It may be rounded.
+    /// Judges «el 25 % de 80 es 20», whose result may be rounded.
     fn percentage(
         &self,
         subject: &Range<usize>,
@@ -283,7 +287,7 @@ impl Sentence<'_> {
         self.last_end = Some(end);
         let parts = [Some(subject), object].into_iter().flatten().filter(|_| verdict.holds());
         let checked = parts.map(|part| token::span(&self.tokens[part])).collect();
-        Some(Statement { range, links: vec![verdict.into()], checked })
+        Some(Statement { checked, ..Statement::of_one_link(range, verdict) })
     }
 }
 

@@ -2,7 +2,6 @@
 
 use num_traits::{Signed, Zero};
 
-use super::side::{self, Side};
 use crate::maths::eval::value_of;
 use crate::maths::number::exact::{Operator, Rational, power_of_ten, whole};
 use crate::maths::number::relation::Relation;
@@ -12,20 +11,23 @@ use crate::maths::syntax::numerals::Numeral;
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, ExprKind};
+use crate::statements::read::chain::Link;
+use crate::statements::read::side::{self, Side};
 
 /// So many decimals of a side are allowed for, which keeps the time linear.
 const MAX_NUDGED: usize = 32;
 const SUBTRACT: Kind = Kind::Operator(Operator::Subtract);
 
-/// `u × v = −v × u`.
-pub fn may_be_vectors(sides: [&Side; 2], text: &str) -> bool {
-    sides
+/// The product of `u × v = −v × u` is not that of numbers.
+pub fn may_be_vectors(link: &Link) -> bool {
+    let text = link.context.text;
+    link.sides()
         .iter()
         .any(|side| token::all(side.tokens).any(|token| ["×", "∗"].contains(&&text[token.range.clone()])))
 }
 
 /// Two sides whose values are not as the relation says.
-pub struct Pair<'a> {
+pub struct Mismatch<'a> {
     pub left: &'a Side<'a>,
     pub right: &'a Side<'a>,
     pub a: &'a Value,
@@ -34,7 +36,7 @@ pub struct Pair<'a> {
     pub text: &'a str,
 }
 
-impl Pair<'_> {
+impl Mismatch<'_> {
     fn has(&self, kind: &Kind) -> bool {
         self.left.has(kind) || self.right.has(kind)
     }
@@ -47,11 +49,11 @@ impl Pair<'_> {
         self.left.tree().parts().chain(self.right.tree().parts())
     }
 
-    /// Notation that mathematics uses for two things, in anybody's text.
+    /// Whether it has notation that mathematics uses for two things.
     pub fn may_mean_otherwise(&self) -> bool {
         let written = |token: &Token| &self.text[token.range.clone()];
         let rows = [self.left, self.right].into_iter().flat_map(|side| token::rows(side.tokens));
-        // A class of residues or a floor, `[3]`; and an element's order, `|3|`.
+        // `[3]` may be a class of residues or a floor, and `|3|` the order of an element.
         let is_class_or_order = rows.flat_map(|row| row.windows(3)).any(|three| {
             three[1].is_number()
                 && matches!((written(&three[0]), written(&three[2])), ("[", "]") | ("|", "|"))
@@ -66,8 +68,12 @@ impl Pair<'_> {
                 side.tokens.chunks(3).all(|three| three.len() == 3 && is_fraction(three))
                     && other.fraction().is_some_and(|value| value.abs() == whole(1))
             });
-        // The rest of an equation whose start is elsewhere.
-        let carries_on = matches!(self.left.tokens, [sign, next, ..] if sign.in_formula && sign.kind == Kind::Operator(Operator::Add) && !matches!(next.kind, Kind::Stack(Stack::Of(Function::Root), _)));
+        // A formula that starts with a plus is the rest of an equation whose start is elsewhere.
+        let carries_on = match self.left.tokens {
+            [_, Token { kind: Kind::Stack(Stack::Of(Function::Root), _), .. }, ..] => false,
+            [sign, _, ..] => sign.in_formula && sign.kind == Kind::Operator(Operator::Add),
+            _ => false,
+        };
         is_class_or_order
             || is_legendre_symbol
             || carries_on
@@ -78,7 +84,7 @@ impl Pair<'_> {
             || self.is_made_a_percentage()
     }
 
-    /// `6 : 8 : 10 = 3 : 4 : 5`.
+    /// `6 : 8 : 10 = 3 : 4 : 5` compares ratios, and divides nothing.
     fn is_ratio(&self) -> bool {
         let colons = |side: &Side| {
             side.tokens.iter().filter(|token| [":", "∶"].contains(&&self.text[token.range.clone()])).count()
@@ -86,7 +92,7 @@ impl Pair<'_> {
         colons(self.left) > 1 && colons(self.left) == colons(self.right)
     }
 
-    /// «17 : 5 = 3, resto 2».
+    /// «17 : 5 = 3, resto 2» gives a whole quotient.
     fn is_division_with_remainder(&self) -> bool {
         let end = self.right.range().end;
         let after = &self.text[end..self.text.floor_char_boundary(end + 40)];
@@ -94,7 +100,7 @@ impl Pair<'_> {
         is_quotient && ["resto", "residuo", "sobra"].iter().any(|word| after.contains(word))
     }
 
-    /// `12/40 · 100 = 30 %`.
+    /// `12/40 · 100 = 30 %` counts the hundred twice, as everybody does.
     fn is_made_a_percentage(&self) -> bool {
         let (Ok(a), Ok(b), Some(unit)) =
             (self.a.number(), self.b.number(), side::unit(self.right, self.right, false))
@@ -122,7 +128,7 @@ impl Pair<'_> {
         matrices.next() == Some(true) && matrices.all(|is_permutation| is_permutation)
     }
 
-    /// Some set a binomial coefficient as a column of two.
+    /// Some authors set a binomial coefficient as a column of two.
     fn holds_as_binomials(&self) -> bool {
         fn rewrite(expr: &mut Expr) {
             match &expr.kind {
@@ -141,7 +147,7 @@ impl Pair<'_> {
             && value(self.left).and_then(|a| a.is(self.relation, &value(self.right)?)) == Ok(true)
     }
 
-    /// A score, a position or a date.
+    /// Whether a side is a score, a position of a game or a date.
     fn is_label(&self, side: &Side, value: &Rational) -> bool {
         let kinds = side.outline();
         let is_tight =
@@ -157,7 +163,7 @@ impl Pair<'_> {
             || (joined_by(&Kind::Operator(Operator::Divide)) && kinds.len() >= 5)
     }
 
-    /// Its value in base two, and its nim-sum.
+    /// A side's value in base two, and its nim-sum.
     fn in_binary(&self, side: &Side) -> Option<[Rational; 2]> {
         let (mut tokens, mut nim_sum) = (side.tokens.to_vec(), 0);
         if side.tokens.iter().any(|token| !token.parts().is_empty()) {
@@ -201,7 +207,7 @@ impl Pair<'_> {
             && ((self.adds() && !are_all_percentages) || is_offer || near(a, b) || near(b, a))
     }
 
-    /// Habits of somebody else's text: scores, positions, binary, clock times and loose percentages.
+    /// Whether it is one of the habits of informal texts: scores, positions, binary, clock times and loose percentages.
     pub fn is_informal(&self) -> bool {
         let (Ok(a), Ok(b)) = (self.a.number(), self.b.number()) else {
             return self.left.is_bare() && self.right.is_bare();
@@ -270,7 +276,7 @@ impl Pair<'_> {
         let slack: Rational = [(self.left, self.a), (self.right, self.b)]
             .into_iter()
             .filter(|(side, _)| !side.is_result())
-            .map(|(side, value)| Pair::slack(side, value))
+            .map(|(side, value)| Mismatch::slack(side, value))
             .sum();
         let last_digit = unit
             .filter(|unit| !slack.is_zero() || !is_printable(self.a, unit) || !is_printable(self.b, unit));

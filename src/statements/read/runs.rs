@@ -14,8 +14,9 @@ const NEARBY: usize = 5;
 /// Words that make the number after them an argument.
 const FUNCTIONS: &str = "sen sin cos tan tg cot log ln lg exp raiz sqrt mcd mcm max min xor";
 /// Words that do so before «de»: «la mitad de».
-const PARTS: &str = "mitad doble triple cuadruple tercio tercios cuarto cuartos quinto parte partes cuadrado cubo raiz cuadrada \
-    cubica inverso opuesto factorial logaritmo seno coseno media promedio resto cifras ciento";
+const PARTS: &str = "mitad doble triple cuadruple tercio tercios cuarto cuartos quinto parte partes cuadrado \
+    cubo raiz cuadrada cubica inverso opuesto factorial logaritmo seno coseno media promedio resto cifras \
+    ciento";
 /// Words that stand for an operator between two numbers.
 const OPERATORS: &str = "mas menos por entre veces sobre elevado dividido multiplicado partido xor and or";
 

@@ -1,0 +1,77 @@
+//! What the letters of a statement stand for: numbers, functions, or things that are no numbers.
+
+use std::collections::BTreeSet;
+
+use super::side::Side;
+use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::{Expr, Symbols};
+
+/// The tokens after the bracket that follows the letter at the start of a row, its exponent aside.
+fn bracket_after(row: &[Token]) -> Option<&[Token]> {
+    match row {
+        [letter, raised, ..]
+            if letter.letter() == Some("e") && matches!(raised.kind, Kind::Stack(Stack::Superscript, _)) =>
+        {
+            None
+        }
+        [_, open, rest @ ..] if open.kind == Kind::Open => Some(rest),
+        [_, Token { kind: Kind::Stack(Stack::Superscript, _), .. }, open, rest @ ..]
+            if open.kind == Kind::Open =>
+        {
+            Some(rest)
+        }
+        _ => None,
+    }
+}
+
+/// Nobody writes a product as `f(x)`, `y(0)` or `d(x, y)`. A matrix or a binomial has brackets of its own.
+fn is_argument(inside: &[Token]) -> Option<bool> {
+    match inside {
+        [Token { kind: Kind::Stack(Stack::Matrix { .. } | Stack::Of(Function::Binomial), _), .. }, ..] => {
+            None
+        }
+        [only, next, ..] if only.letter().is_some() || only.is_number() => {
+            Some(matches!(next.kind, Kind::Close | Kind::Comma))
+        }
+        _ => Some(false),
+    }
+}
+
+/// A letter before a bracket is an unknown function, unless the statement also uses it as a number.
+pub fn mark_functions(tokens: &mut [Token]) {
+    let mut numbers = BTreeSet::new();
+    for row in token::rows(tokens) {
+        for (at, token) in row.iter().enumerate() {
+            if bracket_after(&row[at..]).and_then(is_argument).is_none() {
+                numbers.extend(token.letter().map(str::to_owned));
+            }
+        }
+    }
+    token::change_rows(tokens, &mut |row| {
+        for at in 0..row.len() {
+            let Some(name) = row[at].letter() else { continue };
+            if bracket_after(&row[at..])
+                .and_then(is_argument)
+                .is_some_and(|is_argument| is_argument || !numbers.contains(name))
+            {
+                row[at].kind = Kind::Opaque(Reason::UnknownFunction);
+            }
+        }
+    });
+}
+
+/// The capital letters that are outside any function such as a sine.
+fn capitals(expr: &Expr) -> Symbols<'_> {
+    match expr.name() {
+        Some(name) if name.starts_with(|c: char| c.is_ascii_uppercase()) => [name].into(),
+        _ if expr.function().is_some_and(Function::is_transcendental) => Symbols::new(),
+        _ => expr.children().into_iter().flat_map(capitals).collect(),
+    }
+}
+
+/// `AB = BA` holds for numbers, and is seldom said of them.
+pub fn may_be_matrices(left: &Side, right: &Side) -> bool {
+    (&capitals(left.tree()) | &capitals(right.tree())).len() > 1
+}

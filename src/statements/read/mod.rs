@@ -1,0 +1,33 @@
+//! The first step: from a text to chains of relations. Nothing here decides whether one is true.
+//!
+//! `lexer` makes one stream of tokens from prose and formulas, `runs` cuts it where statements end, and `chain` parses
+//! the sides of a run.
+
+pub mod chain;
+pub mod display;
+pub mod letters;
+pub mod lexer;
+pub mod runs;
+pub mod side;
+
+use crate::maths::number::exact::Rational;
+use crate::maths::syntax::numerals::Dialect;
+use crate::passages::Annotation;
+
+/// What a page says of how to read its statements.
+#[derive(Clone, Default)]
+pub struct PageSettings {
+    pub modulus: Option<Rational>,
+    /// A lenient page was written elsewhere, so its numerals may have other signs than the site's.
+    pub is_lenient: bool,
+}
+
+/// All that the reading of a statement depends on, besides its tokens.
+#[derive(Clone)]
+pub struct Context<'a> {
+    /// The text that the tokens point into.
+    pub text: &'a str,
+    pub dialect: Dialect,
+    pub annotation: Annotation,
+    pub page: PageSettings,
+}
