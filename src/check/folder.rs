@@ -93,7 +93,7 @@ impl Folder<'_> {
         Counts::of(pages.flat_map(|(_, (_, findings))| &findings.numbers))
     }
 
-    /// What should be there, what was written, and any page that somebody else added, which is published with the rest.
+    /// The files to read: those that should be there, those that were written, and any page that somebody else added, which is published with the rest.
     fn addresses(&self) -> BTreeSet<String> {
         let mut addresses: BTreeSet<String> = self.record.files.keys().cloned().collect();
         addresses.extend(self.fresh.files().map(|(address, _)| address.to_owned()));
@@ -109,7 +109,7 @@ impl Folder<'_> {
         addresses
     }
 
-    /// Those of a page that the sources give. A download may hold text of any.
+    /// The rules for a file: those of its page, or the loosest for a download, which may hold text of any page.
     fn terms_of_page(&self, address: &str) -> Option<PageRules> {
         let source_name = self.fresh.origin(address).filter(|_| address::is_web_page(address))?;
         Some(self.rule.rules_with(source_name, self.quoted.get(address).map_or(&[], Vec::as_slice)))

@@ -10,7 +10,7 @@ const LABELS: [&str; 9] =
 pub enum Setting {
     Prose,
     Formula,
-    /// One that could not be evaluated, or that proves nothing.
+    /// It is in an equation that could not be evaluated, or that proves nothing.
     Equation,
 }
 

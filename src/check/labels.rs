@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::facts::phrase::Notation;
 
-/// Of two that overlap, the earlier and wider one is meant.
+/// Finds the labels of a text. Where two overlap, the earlier and wider one is meant.
 pub fn recognised(text: &str) -> Vec<(Range<usize>, Notation)> {
     static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i-u:https?://|www\.|doi:)[^\s<>«»]+|[\w.+-]+@[\w-]+\.[\w.]+").unwrap()

@@ -16,6 +16,8 @@ pub struct Excerpt {
     /// Its place in the file.
     pub raw: Range<usize>,
     pub text: String,
+    /// The place of the whole statement, if it is one link of it. Otherwise this is `raw` again.
+    pub whole: Range<usize>,
     /// The formula in which it has to be looked for. Marks of position lead only to a formula as a whole.
     formula: Option<InFormula>,
 }
@@ -29,18 +31,20 @@ struct InFormula {
 
 impl Excerpt {
     pub fn new(passage: &Passage, range: &Range<usize>) -> Excerpt {
-        Excerpt { raw: passage.raw(range), text: passage.text[range.clone()].into(), formula: None }
+        let raw = passage.raw(range);
+        Excerpt { whole: raw.clone(), raw, text: passage.text[range.clone()].into(), formula: None }
     }
 
     pub fn of_link(passage: &Passage, statement: &Statement, link: &Judgement) -> Excerpt {
+        let whole = passage.raw(&statement.range);
         let Some(formula) = passage.formula_around(&(link.range.start..link.range.start + 1)) else {
-            return Excerpt::new(passage, &statement.range_of(link));
+            return Excerpt { whole, ..Excerpt::new(passage, &statement.range_of(link)) };
         };
         let is_punctuation = |c: char| c.is_whitespace() || ".,;".contains(c);
         let all = passage.text[formula.tree.place.clone()].trim_matches(is_punctuation);
         let is_alone = statement.links.len() == 1 && all.len() <= statement.range.len();
         let formula = Some(InFormula { raw: formula.tree.source.clone(), is_alone });
-        Excerpt { formula, ..Excerpt::new(passage, &link.range) }
+        Excerpt { formula, whole, ..Excerpt::new(passage, &link.range) }
     }
 }
 
@@ -56,7 +60,7 @@ impl<'a> Locator<'a> {
         Locator { page, files, last: None }
     }
 
-    pub fn place(&mut self, Excerpt { raw, text, formula }: &Excerpt) -> Option<Place> {
+    pub fn place(&mut self, Excerpt { raw, text, formula, .. }: &Excerpt) -> Option<Place> {
         let Some(formula) = formula else { return self.files.place(self.page.span_at(raw.start), text) };
         let whole = self.files.place(self.page.span_at(formula.raw.start), "")?;
         let (latex, start) = (whole.text(), formula.raw.start);

@@ -17,7 +17,7 @@ pub struct Spot<'a> {
     pub page: &'a str,
     /// The nearest heading or figure.
     pub anchor: &'a str,
-    /// The element itself.
+    /// The id of the element itself.
     pub target: &'a str,
 }
 
@@ -25,7 +25,7 @@ pub struct Spot<'a> {
 pub type Typed<'a> = BTreeMap<&'a str, BTreeSet<(usize, &'a str)>>;
 
 pub struct Provenance<'a> {
-    /// In reading order.
+    /// The files, in reading order.
     pub files: Vec<&'a Inventory>,
     /// The pictures that the pages show, and whose text cannot be read.
     pub unread_pictures: BTreeSet<String>,
@@ -97,7 +97,7 @@ impl<'a> Provenance<'a> {
         }
         let mut facts: Vec<_> =
             spots.into_iter().filter_map(|(name, spots)| Some((inserts.fact(name)?, spots))).collect();
-        // So that item 2 of a list comes before item 10.
+        // Numbers in a name are sorted by value, so that item 2 of a list comes before item 10.
         facts.sort_by_cached_key(|(fact, _)| {
             fact.name.split('.').map(|part| (part.parse::<u64>().ok(), part.to_owned())).collect::<Vec<_>>()
         });

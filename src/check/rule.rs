@@ -16,20 +16,20 @@ use crate::maths::syntax::numerals::{self, Dialect};
 use crate::source::Sources;
 use crate::source::level::Level;
 
-/// What one source may type.
+/// The rules for the numbers and statements of one page.
 #[derive(Clone)]
 pub struct PageRules {
     pub level: Level,
-    /// Its words are Spanish, and may be numbers.
+    /// Whether its words are Spanish, and so may be numbers.
     pub is_spanish: bool,
-    /// With no signs.
+    /// The numbers that its front matter lists as chosen, without their signs.
     pub chosen: BTreeSet<Rational>,
     /// The arithmetics in which its equalities may hold: for a page, its own alone. `None` is the usual one.
     pub moduli: Vec<Option<Rational>>,
 }
 
 impl PageRules {
-    /// Loosens them to all that others allow.
+    /// Loosens these rules to allow all that others do.
     fn admit(&mut self, others: &PageRules) {
         self.level = self.level.min(others.level);
         self.is_spanish &= others.is_spanish;
@@ -44,7 +44,7 @@ impl PageRules {
 
 pub struct Rule {
     site: PageRules,
-    /// By the name of the page's source.
+    /// The rules of each page, by the name of its source.
     pages: FxHashMap<String, PageRules>,
     /// All that any source may type, for a file whose text no longer leads back to one.
     pub loosest: PageRules,
@@ -129,7 +129,7 @@ impl Rule {
         self.unread.iter().any(|exempt| exempt == address)
     }
 
-    /// True of every text in which `numbers_in` finds one. Most others are told at speed.
+    /// A quick test that passes every text in which `numbers_in` finds a number, and few others.
     pub(super) fn may_hold_number(&self, text: &str) -> bool {
         self.words_from.is_some_and(|least| least < 3)
             || numerals::has_digit(text)

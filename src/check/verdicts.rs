@@ -30,8 +30,8 @@ pub struct Judged {
     pub skipped: Ranges<()>,
 }
 
-const FALSE_HINT: &str = "correct it; if it holds in other arithmetic, give its modulus, or put `{.unchecked}` \
-    after its formula; to quote it as false, use `| wrong`";
+const FALSE_HINT: &str = "correct it; if it holds in other arithmetic, give its modulus, or put \
+    `{.unchecked}` after its formula; to quote it as false, use `| wrong`";
 const DOUBTFUL_HINT: &str = "correct it; if it is an equation to solve, or holds only for some values, put \
     `{.unchecked}` after its formula";
 

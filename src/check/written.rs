@@ -38,7 +38,7 @@ impl Proofreader<'_> {
         self.compare(name, text, twins.as_deref(), faults)
     }
 
-    /// `twins` are the numbers that it should have.
+    /// `twins` are the numbers that the file should have.
     pub fn compare(&self, name: &str, text: &str, twins: Option<&[Number]>, faults: &mut Faults) -> Findings {
         let (source, mut findings) = (Source::new(name, text), self.inspect(text));
         // The fresh build has given the warnings, each at its source.
@@ -64,7 +64,8 @@ impl Proofreader<'_> {
             }
         }
         faults.extend(problems.into_iter().map(|problem| {
-            let place = Place::new(&source, problem.at.raw.clone());
+            // Any number of a false statement may be the one that was changed.
+            let place = Place::new(&source, problem.at.whole.clone());
             Fault { hint: None, ..problem.fault_at(Some(place)) }
         }));
         findings

@@ -108,7 +108,15 @@ fn summary(file: &str, audit: &Audit, as_json: bool) -> String {
     };
     let [faults, warnings] =
         [faults, warnings].map(|listed| Vec::from_iter(listed.into_iter().map(described)));
-    json!({ "file": file, "equations": audit.equations, "skipped": audit.skipped, "statements": audit.links, "faults": faults, "warnings": warnings }).to_string()
+    let report = json!({
+        "file": file,
+        "equations": audit.equations,
+        "skipped": audit.skipped,
+        "statements": audit.links,
+        "faults": faults,
+        "warnings": warnings,
+    });
+    report.to_string()
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {

@@ -44,7 +44,7 @@ impl Place {
         self.source.line_at(self.range.start).0
     }
 
-    /// In characters, counted from 1.
+    /// The column, in characters and counted from 1.
     pub fn column(&self) -> usize {
         self.source.text[self.source.line_at(self.range.start).1..self.range.start].chars().count() + 1
     }

@@ -14,9 +14,9 @@ use crate::facts::phrase::Phrase;
 
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const MAX_DEPTH: usize = 64;
-const ELEMENTS: &str = "svg g defs symbol use path rect circle ellipse line polyline polygon text tspan textPath image marker \
-    clipPath mask pattern linearGradient radialGradient stop style filter";
-/// They show nothing.
+const ELEMENTS: &str = "svg g defs symbol use path rect circle ellipse line polyline polygon text tspan \
+    textPath image marker clipPath mask pattern linearGradient radialGradient stop style filter";
+/// These elements show nothing, and are left out.
 const DROPPED: [&str; 3] = ["metadata", "title", "desc"];
 
 struct Copier<'a> {
@@ -122,7 +122,7 @@ fn view_box(root: Node) -> Option<[f64; 4]> {
     (width > 0.0 && (0.01..=100.0).contains(&(height / width))).then_some([x, y, width, height])
 }
 
-/// `words` is given each of its texts.
+/// Copies an SVG into a panel. `words` is given each of its texts.
 pub fn panel(svg: &str, words: &dyn Fn(&str) -> Phrase) -> Result<Panel, Refusal> {
     let options = ParsingOptions { allow_dtd: !svg.contains("<!ENTITY"), ..ParsingOptions::default() };
     let tree = Document::parse_with_options(svg.trim(), options)

@@ -220,7 +220,11 @@ impl<'a> Builder<'a> {
             parent.text.clear();
             parent.children.push(leaf);
         }
-        let layout = layout_of(tag, parent.children.is_empty());
+        let layout = match layout_of(tag, parent.children.is_empty()) {
+            // Bold or italic prose is an HTML element inside the leaf.
+            Layout::Row if parent.is_leaf() => parent.layout,
+            layout => layout,
+        };
         self.open.push((tag.name.clone(), Node::new(layout, tag.range.clone())));
         if tag.is_empty {
             self.close_innermost();

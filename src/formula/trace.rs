@@ -86,7 +86,10 @@ impl Trace {
         let line = line_from(inside.first()?.1);
         // A relation that ends its line leads to a side on the next.
         Some(match inside.get(1) {
-            Some(second) if second.1 >= line.end => line_from(second.1),
+            Some(&(_, second)) if second >= line.end => {
+                let line_start = latex[..second].rfind('\n').map_or(second, |at| at + 1);
+                line_from(second - latex[line_start..second].trim_start_matches([' ', '&', '>']).len())
+            }
             _ => line,
         })
     }

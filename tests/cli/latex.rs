@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::fixture::{Site, assert_prints, assert_refuses_as, texts};
+use crate::fixture::{Site, assert_prints, assert_refuses_as, assert_start, described, texts};
 
 #[test]
 fn every_way_of_marking_a_formula_is_read() {
@@ -129,24 +129,24 @@ fn part_of_a_side_is_never_judged() {
 fn text_in_any_command_stays_text() {
     let commands = "operatorname operatorname* text textbf textit textrm textsf texttt emph mbox fbox url mathrm \
         mathbf mathit mathsf mathtt mathcal mathbb mathfrak boldsymbol mathop boxed tag tag* label";
-    let mut page = String::from("\\DeclareMathOperator{\\malo}{<b>}\n\n$\\malo x$\n\n");
+    let mut page = String::from("\\DeclareMathOperator{\\malo}{<u>}\n\n$\\malo x$\n\n");
     for command in commands.split_whitespace() {
-        for text in ["<b>", "</mo></math><b>", r"\&b\&"] {
+        for text in ["<u>", "</mo></math><u>", r"\&b\&"] {
             let name = if command == "label" { format!("{text}{}", text.len()) } else { text.into() };
             page += &format!("$$x \\{command}{{{name}}}$$\n\n");
         }
     }
-    page += r"$\operatorname{a<b>c}$";
+    page += r"$\operatorname{a<u>c}$";
     let settings = "base_url = 'https://example.org/'\nfeed = true\ndownloads.epub = true";
     let site = Site::empty()
         .with(
             "content/a.md",
-            format!("---\ndate: 2026-01-01\ndescription: $\\operatorname{{<b>}}$\n---\n{page}"),
+            format!("---\ndate: 2026-01-01\ndescription: $\\operatorname{{<u>}}$\n---\n{page}"),
         )
         .with("content/site.toml", settings)
         .built();
-    assert_eq!(texts(&site.page(), "b"), [""; 0]);
-    assert_eq!(texts(&site.page(), ".prose math")[0], "<b>x");
+    assert_eq!(texts(&site.page(), "u"), [""; 0]);
+    assert_eq!(texts(&site.page(), ".prose math")[0], "<u>x");
     let mut files = site.output();
     let mut book =
         zip::ZipArchive::new(std::io::Cursor::new(files.remove(Path::new("descargas/libro.epub")).unwrap()))
@@ -157,7 +157,7 @@ fn text_in_any_command_stays_text() {
         published.extend(std::io::read_to_string(book.by_index(index).unwrap()).ok());
     }
     published.retain(|text| text.starts_with('<'));
-    let unescaped = |text: &String| text.contains("<b>") || text.contains("&b&");
+    let unescaped = |text: &String| text.contains("<u>") || text.contains("&b&");
     assert!(published.len() > 5 && !published.iter().any(unescaped));
 }
 
@@ -178,4 +178,19 @@ fn a_label_reads_latex_as_prose_does() {
     }
     let site = Site::saying(&page).with("content/site.toml", "[math.macros]\nR = '\\mathbb{R}'").built();
     assert_eq!(texts(&site.page(), "figure svg text"), labels.map(|label| label.1));
+}
+
+#[test]
+fn a_formula_in_an_svg_is_set_or_draws_a_warning() {
+    let svg =
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 90 20'><text y='9'>$\\alpha + b$</text></svg>";
+    let call = format!("{{{{ picture(svg=\"{}\", alt=\"Suma\") }}}}", svg.replace('\\', "\\\\"));
+    let site = Site::saying(&format!("::: {{#fig-a}}\n{call}\n\nPie\n:::\n\n![Copia](b.svg)"))
+        .with("content/b.svg", svg);
+    let report = site.run("build --json --level strict").passes().json().remove(0);
+    assert_start(
+        &described(&report["warnings"]),
+        &["latex content/b.svg:1:73 a formula in the text of this SVG"],
+    );
+    assert_eq!(texts(&site.page(), "figure text"), ["α + b"]);
 }

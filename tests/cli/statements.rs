@@ -57,6 +57,26 @@ fn verdicts_agree_with_sympy() {
     assert_verdicts(include_str!("../sympy_cases.txt"));
 }
 
+/// `UPDATE_EXPECT=1 cargo test` rewrites the snapshot.
+#[test]
+fn a_fault_points_at_the_link_that_fails() {
+    let site = Site::empty().with("content/a.md", include_str!("../snapshots/slips.md"));
+    let built = site.run("build --level lenient").fails(&["a.md:11:4"]).err;
+    expect_test::expect_file!["../snapshots/slips.txt"].assert_eq(&built);
+    let places = |faults: &serde_json::Value| {
+        Vec::from_iter(
+            faults
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|fault| [&fault["line"], &fault["column"]].map(ToString::to_string)),
+        )
+    };
+    let [built, audited] =
+        ["build --json --level lenient", "audit --json content/a.md"].map(|command| site.run(command).json());
+    assert_eq!(places(&audited[0]["faults"]), places(&built[0]["faults"]));
+}
+
 #[test]
 fn a_doubtful_statement_warns_with_its_simplest_counterexample() {
     let site = Site::saying("Así, $(a+b)^2 = a^2+b^2$.");

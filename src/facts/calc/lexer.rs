@@ -209,7 +209,8 @@ impl<'a> Lexer<'a> {
             (Ok(operand), _) => {
                 let is_list = || {
                     Refusal::template(format!(
-                        "`{name}` is not a number; a list goes in `sum({name})` or `count({name})`, and its first item is `{name}.0`"
+                        "`{name}` is not a number; a list goes in `sum({name})` or `count({name})`, \
+                         and its first item is `{name}.0`"
                     ))
                 };
                 let source = match &operand {

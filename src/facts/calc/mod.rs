@@ -84,7 +84,8 @@ fn refuse_decimal_commas(tokens: &[Token], expression: &str) -> Result<(), Refus
                         (&expression[start..token.range.start], tokens[comma].range.start - start);
                     let (before, after) = (&arguments[..at], &arguments[at + 1..]);
                     return Err(Refusal::template(format!(
-                        "`{arguments}` has two readings: `{before}.{after}`, with a decimal, or `{before}, {after}`; write the one that you mean"
+                        "`{arguments}` has two readings: `{before}.{after}`, with a decimal, or \
+                         `{before}, {after}`; write the one that you mean"
                     )));
                 }
             }

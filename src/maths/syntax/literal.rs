@@ -83,8 +83,8 @@ impl std::fmt::Display for Ambiguous<'_> {
         let (decimal, thousands) = (exact::plain(value), written.replace('.', ""));
         write!(
             f,
-            "`{written}` has two readings: {thousands}, if its point marks thousands, or {decimal}, if it is decimal; \
-             write the one that you mean"
+            "`{written}` has two readings: {thousands}, if its point marks thousands, or {decimal}, \
+             if it is decimal; write the one that you mean"
         )
     }
 }

@@ -72,8 +72,9 @@ fn meaning(word: &str) -> Option<Word> {
 /// Whether a text has the start of some word for three or more.
 pub fn may_exceed_two(text: &str) -> bool {
     // With more than 32 of them the library takes its wider search, which is twice as fast here.
-    const STEMS: &str = "tres trés trece treint cuatr catorce cuarent cinc quin seis séis sesent siete setent setec ocho \
-        ochent nueve novent novec diez dieci once doce dosc veint cien centen decena billon billón trillon trillón";
+    const STEMS: &str = "tres trés trece treint cuatr catorce cuarent cinc quin seis séis sesent siete \
+        setent setec ocho ochent nueve novent novec diez dieci once doce dosc veint cien centen decena \
+        billon billón trillon trillón";
     static LONG: LazyLock<AhoCorasick> = LazyLock::new(|| {
         AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)

@@ -131,7 +131,8 @@ impl<'a> Side<'a> {
         let is_part = |token: &Token| {
             token.is_number() || matches!(token.kind, Kind::Operator(Operator::Add | Operator::Subtract))
         };
-        matches!(self.tokens, [parts @ .., unit] if unit.letter() == Some("i") && parts.len() <= 4 && parts.iter().all(is_part))
+        let [parts @ .., unit] = self.tokens else { return false };
+        unit.letter() == Some("i") && parts.len() <= 4 && parts.iter().all(is_part)
     }
 
     pub fn is_bare(&self) -> bool {

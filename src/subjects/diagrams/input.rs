@@ -40,7 +40,7 @@ pub fn chosen(value: &Rational) -> Phrase {
 }
 
 impl<'a> Datum<'a> {
-    /// `name` says where it is.
+    /// `name` gives the name of the argument, for a fault.
     pub fn of(argument: &'a Argument, name: impl Fn() -> String) -> Result<Datum<'a>, Refusal> {
         let found = match argument {
             Argument::Fact(printed) if !printed.fact.is_flag => return Ok(Datum::Fact(printed)),
@@ -92,7 +92,7 @@ pub fn items<'a>(given: &'a Arguments, name: &str, most: usize) -> Result<&'a [A
     }
 }
 
-/// `None` is a gap.
+/// A list of numbers, in which `None` is a gap.
 pub fn numbers<'a>(given: &'a Arguments, name: &str, most: usize) -> Result<Vec<Option<Datum<'a>>>, Refusal> {
     let mut numbers = Vec::new();
     for (index, item) in items(given, name, most)?.iter().enumerate() {
@@ -192,7 +192,7 @@ pub fn cell(label: &Phrase, default: &str) -> String {
     }
 }
 
-/// With a byte-order mark, without which Excel misreads accents.
+/// Writes a CSV file with a byte-order mark, without which Excel misreads accents.
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Option<String> {
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)

@@ -214,6 +214,10 @@ impl Lexer<'_> {
             (Layout::Root, parts @ [_, ..]) => self.stack(Stack::Of(Function::Root), parts),
             _ if let Some(scripts) = node.scripts() => {
                 self.scripts(scripts);
+                // A script's token takes in the bracket that the passage writes after it.
+                if let Some(last) = self.tokens.last_mut().filter(|last| !last.parts().is_empty()) {
+                    last.range.end = node.place.end;
+                }
                 return self.at = node.place.end;
             }
             _ => Kind::Opaque(Reason::Notation),

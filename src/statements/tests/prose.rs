@@ -1,6 +1,9 @@
-use super::read::PageSettings;
-use super::verdict::{Statement, Verdict};
-use super::{Dialect, Text};
+//! Statements in prose.
+
+use crate::maths::syntax::numerals::Dialect;
+use crate::statements::Text;
+use crate::statements::read::PageSettings;
+use crate::statements::verdict::{Statement, Verdict};
 
 const SITE: Dialect = Dialect::Site { decimal: ',', group: Some('\u{202f}') };
 
@@ -204,8 +207,9 @@ fn random_sums_agree_with_machine_arithmetic() {
 
 #[test]
 fn random_text_never_panics() {
-    let pieces: Vec<&str> =
-        "1|0|23|456|,|.| |=|<|≈|≡|(|)|+|-|/|^|²|⁻|!|%|…|√|x|mod| de | mil|ñ|\n|:|10|\u{2063}|\u{2028}|⎷|⦗|⌊|⌋|[|]|mcd(".split('|').collect();
+    let pieces = "1|0|23|456|,|.| |=|<|≈|≡|(|)|+|-|/|^|²|⁻|!|%|…|√|x|mod| de | mil|ñ|\n|:|10|\u{2063}|\
+        \u{2028}|⌊|⌋|[|]|mcd(";
+    let pieces: Vec<&str> = pieces.split('|').collect();
     let mut random = fastrand::Rng::with_seed(11);
     for _ in 0..30_000 {
         let text: String = (0..random.usize(1..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();

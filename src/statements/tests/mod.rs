@@ -1,0 +1,2 @@
+mod prose;
+mod trees;
