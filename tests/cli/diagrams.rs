@@ -149,3 +149,10 @@ fn a_bad_cell_is_named_by_row_and_column() {
     assert_eq!(texts(&labelled.built().page(), ".prose > p"), ["1|2|3 o más / 5|6|7"]);
     measurements("Año,Peso\n2024,1,5\n").refused(&["row 2, column 3"]);
 }
+
+#[test]
+fn a_negative_fact_in_a_function_is_one_operand() {
+    let plot = r#"{% set a = "2 - 5" | calc %}{{ plot(f=a ~ "^2 + x", from=0, to=1) }}"#;
+    let site = Site::saying(&format!("::: {{#fig-a}}\n{plot}\n\nPie\n:::")).built();
+    assert_eq!(site.read("dist/descargas/a/fig-a.csv").lines().nth(1), Some("0,9"));
+}

@@ -37,12 +37,20 @@ fn kept(number: &Number) -> Rational {
     (value / &unit).round() * unit
 }
 
+/// The text of an expression. A fact that was joined to it is one operand: −3 followed by `^2` is 9.
+pub fn expression(argument: &Argument) -> Result<String, Refusal> {
+    match argument {
+        Argument::Text(text) => Ok(text.spelt(&|printed| format!("({})", printed.for_machine()))),
+        other => other.spelling(),
+    }
+}
+
 /// A number, or an expression such as "2*pi".
 pub fn end(given: &Arguments, name: &str) -> Result<Rational, Refusal> {
-    let Argument::Text(text) = given.value(name)? else {
+    let text @ Argument::Text(_) = given.value(name)? else {
         return Ok(super::input::Datum::of(given.value(name)?, || name.into())?.value().clone());
     };
-    let value = value_of(&calc::function(&text.for_machine())?).and_then(|value| value.number().map(kept));
+    let value = value_of(&calc::function(&expression(text)?)?).and_then(|value| value.number().map(kept));
     value.map_err(|_| Refusal::argument(format!("`{name}` is a number, or an expression such as \"2*pi\"")))
 }
 

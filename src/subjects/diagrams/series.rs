@@ -31,7 +31,7 @@ impl<'a> Series<'a> {
     fn read(own: &'a Arguments, plot: &'a Arguments) -> Result<Series<'a>, Refusal> {
         let holder = |name: &str| if own.get(name).is_some() { own } else { plot };
         let (name, is_dots) = (input::optional_label(own, "name")?, holder("points").flag("points")?);
-        if let Some(expression) = own.optional_text("f")? {
+        if let Some(expression) = own.get("f").map(curve::expression).transpose()? {
             if own.get("x").or(own.get("y")).is_some() || plot.flag("log_x")? {
                 return Err(Refusal::argument("`f` goes with `from` and `to`, not with `x`, `y` or `log_x`"));
             }
