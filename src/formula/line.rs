@@ -1,12 +1,15 @@
 //! A formula on one line, for the places that hold no MathML. It keeps the formula's meaning, not its looks.
 
 use super::layout::{Layout, Node, Scripts};
+use crate::text::reserved;
 
 /// These signs take a space on each side, when an operand stands before them.
 const SPACED: &str = "+−±∓×⋅·=≠≈≡≢<>≤≥∈∉⊂⊆⊄∪∩→↦⇒⇔⟹⟺∣∤∼≅";
+const OVERLINE: &str = "\u{305}";
+const STROKE: &str = "\u{338}";
 /// The accents that the converter writes as signs of their own, and the marks that combine with a letter.
 const ACCENTS: [(&str, &str); 8] = [
-    ("\u{332}‾¯", "\u{305}"),
+    ("\u{332}‾¯", OVERLINE),
     ("ˆ^\u{302}", "\u{302}"),
     ("˜~\u{303}", "\u{303}"),
     ("→\u{20d7}", "\u{20d7}"),
@@ -48,6 +51,24 @@ fn text(text: &str) -> Vec<Piece> {
     vec![Piece::Text(text.into())]
 }
 
+fn bracketed(pieces: Vec<Piece>) -> Vec<Piece> {
+    [text("("), pieces, text(")")].concat()
+}
+
+/// Puts a combining mark on every character if it is a line, and otherwise on the middle one.
+fn marked(mut pieces: Vec<Piece>, mark: &str) -> Vec<Piece> {
+    let (is_line, middle) = ([OVERLINE, STROKE].contains(&mark), pieces.len() / 2);
+    for (index, piece) in pieces.iter_mut().enumerate() {
+        if let Piece::Text(text) | Piece::Variable(text) | Piece::Numeral(text) = piece
+            && (is_line || index == middle)
+            && !text.contains(reserved::is_private)
+        {
+            *text = text.chars().map(|sign| format!("{sign}{mark}")).collect();
+        }
+    }
+    pieces
+}
+
 fn trimmed(mut pieces: Vec<Piece>) -> Vec<Piece> {
     while pieces.pop_if(|last| *last == Piece::Space).is_some() {}
     pieces.into_iter().skip_while(|piece| *piece == Piece::Space).collect()
@@ -75,7 +96,7 @@ fn operator(node: &Node, neighbours: Neighbours) -> Vec<Piece> {
     let has_space = matches!(node.layout, Layout::Operator { has_space_before: true, .. });
     if node.is_sign_among(SPACED) && follows_operand && has_space {
         vec![Piece::Space, Piece::Text(node.text.clone()), Piece::Space]
-    } else if node.text == "," {
+    } else if node.text == "," && matches!(node.layout, Layout::Operator { has_space_after: true, .. }) {
         vec![Piece::Text(",".into()), Piece::Space]
     } else {
         text(&node.text)
@@ -110,7 +131,7 @@ impl Writer {
         if is_atom(node) || is_bound {
             return self.alone(node);
         }
-        [text("("), self.alone(node), text(")")].concat()
+        bracketed(self.alone(node))
     }
 
     fn index(&self, node: &Node) -> Vec<Piece> {
@@ -139,34 +160,38 @@ impl Writer {
         if others.all(|other| other.is_sign_among("+−=≠≈<>≤≥(),")) {
             return quotient;
         }
-        [text("("), quotient, text(")")].concat()
+        bracketed(quotient)
     }
 
     fn root(&self, radicand: &Node, index: Option<&Node>) -> Vec<Piece> {
         match index {
             None => [text("√"), self.enclosed(radicand)].concat(),
-            Some(index) if self.has_scripts => [self.power(index), self.root(radicand, None)].concat(),
+            // An index that was raised before the sign would read as the exponent of what precedes it.
             Some(index) => {
                 let exponent = [vec![Piece::Numeral("1".into())], text("/"), self.enclosed(index)].concat();
-                [self.enclosed(radicand), text("^("), exponent, text(")")].concat()
+                let power = if self.has_scripts {
+                    vec![Piece::Raised(exponent)]
+                } else {
+                    [text("^("), exponent, text(")")].concat()
+                };
+                let radicand =
+                    if is_atom(radicand) { self.alone(radicand) } else { bracketed(self.alone(radicand)) };
+                [radicand, power].concat()
             }
         }
     }
 
     fn scripts(&self, Scripts { base, below, above, is_stacked }: Scripts) -> Vec<Piece> {
         let accent = above.filter(|_| is_stacked && below.is_none());
-        let needs_brackets = accent.is_some() || base.layout == Layout::Fraction;
-        let mut pieces = if needs_brackets { self.enclosed(base) } else { self.alone(base) };
         if let Some(accent) = accent
             && let Some((_, mark)) = ACCENTS.iter().find(|known| accent.is_sign_among(known.0))
         {
-            // A combining mark must share an element with its letter.
-            match pieces.last_mut() {
-                Some(Piece::Variable(last) | Piece::Text(last)) => last.push_str(mark),
-                _ => pieces.extend(text(mark)),
-            }
-            return pieces;
+            return marked(self.alone(base), mark);
+        } else if above.or(below).is_some_and(|script| script.is_sign_among("⏟⏞")) {
+            return bracketed(self.alone(base));
         }
+        let needs_brackets = accent.is_some() || base.layout == Layout::Fraction;
+        let mut pieces = if needs_brackets { self.enclosed(base) } else { self.alone(base) };
         pieces.extend(below.map(|below| self.index(below)).unwrap_or_default());
         pieces.extend(above.map(|above| self.power(above)).unwrap_or_default());
         if below.is_some() && above.is_some() && !self.has_scripts {
@@ -186,6 +211,10 @@ impl Writer {
             (Layout::Phantom, _) => Vec::new(),
             (Layout::Fraction, [above, below]) => self.fraction(above, below, neighbours),
             (Layout::Stack, parts) => self.row(parts, &text(" sobre ")),
+            (Layout::Root, [radicand]) if neighbours.after.is_some_and(|after| !after.is_operator()) => {
+                bracketed(self.root(radicand, None))
+            }
+            (Layout::Struck, children) => marked(self.row(children, &[]), STROKE),
             (Layout::Root, [radicand, index @ ..]) => self.root(radicand, index.first()),
             _ if let Some(scripts) = node.scripts() => self.scripts(scripts),
             (Layout::Table { .. }, rows) => self.row(rows, &text("; ")),
@@ -236,6 +265,8 @@ mod tests {
             (r"\sqrt{x+1} \le \sqrt[3]{2}", "√(x + 1) ≤ 2^(1/3)"),
             (r"f'(x,y) \in \mathbb{Z}", "f′(x, y) ∈ ℤ"),
             (r"\sen^2 x + \mcm(a, b)", "sen^2 x + mcm(a, b)"),
+            (r"0{,}\overline{36} + \widehat{ABC}", "0,3\u{305}6\u{305} + AB\u{302}C"),
+            (r"\sqrt{2}x", "(√2)x"),
             (r"\nada", r"\nada"),
         ];
         for (latex, line) in cases {

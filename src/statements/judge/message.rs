@@ -117,15 +117,20 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
         .zip(side::unit(left, right, true))
         .is_some_and(|(distance, unit)| distance * whole(2) <= unit);
     let advice = if link.is_cut() {
-        " (words beside it are not read; if they are part of it, write them in symbols)"
+        " (words beside it are not read; if they are part of it, write them in symbols)".into()
+    } else if let Ok(difference) = a.apply(Operator::Subtract, b, &Budget::default())
+        && a != b
+        && a.to_string() == b.to_string()
+    {
+        format!(" (they differ by {difference})")
     } else if is_rounded
         && relation == Relation::Equal
         && modulus.is_none()
         && !a.fraction().zip(b.fraction()).is_some_and(|(a, b)| a.is_integer() && b.is_integer())
     {
-        " (a rounded value takes ≈)"
+        " (a rounded value takes ≈)".into()
     } else {
-        ""
+        String::new()
     };
     let (on_left, on_right) = (describe(left, a, "left"), describe(right, b, "right"));
     let finding = match (relation, modulus, is_plain(left, a), is_plain(right, b)) {
@@ -136,7 +141,7 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
         (_, Some(modulus), ..) => format!("modulo {modulus}, {}", both()),
         _ => both(),
     };
-    finding + advice
+    finding + &advice
 }
 
 pub fn counterexample(link: &Link, at: &Counterexample) -> String {
