@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod complex;
 pub mod exact;
+pub mod interval;
 pub mod matrix;
 pub mod real;
 pub mod relation;
@@ -10,6 +11,7 @@ pub mod value;
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -30,6 +32,15 @@ const MAX_SHOWN: usize = 60;
 pub enum Number {
     Exact(Rational),
     Real(Real),
+}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Number::Exact(value) => (value.numer(), value.denom()).hash(hasher),
+            Number::Real(real) => (real.middle().numer(), real.radius().numer()).hash(hasher),
+        }
+    }
 }
 
 impl Number {
