@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::counted;
-use crate::diagnostic::{Fault, WrongNumber};
+use crate::diagnostic::{Fault, Place, WrongNumber};
 
 /// Past this many, faults are counted and not shown.
 const MAX_SHOWN: usize = 500;
@@ -37,6 +37,11 @@ pub fn json(fault: &Fault) -> Value {
     });
     if let Some(hint) = &fault.hint {
         object["hint"] = json!(hint);
+    }
+    if !fault.premises.is_empty() {
+        let place =
+            |place: &Place| json!({ "line": place.line(), "column": place.column(), "text": place.text() });
+        object["given"] = fault.premises.iter().map(place).collect();
     }
     if let Some(WrongNumber { fact, printed, expected }) = fault.wrong_number.as_deref() {
         (object["fact"], object["printed"], object["expected"]) =

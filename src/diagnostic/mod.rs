@@ -8,6 +8,9 @@ mod spelling;
 pub use place::{Place, Source};
 pub use spelling::{is_near_miss, suggestion, unknown};
 
+/// A message quotes so much of a definition.
+const MAX_PREMISE_BYTES: usize = 60;
+
 /// The kind of a fault. Programs and our own logic go by this, never by a message's wording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -86,7 +89,16 @@ impl Refusal {
     pub fn at(self, place: impl Into<Option<Place>>) -> Fault {
         let (Refusal { code, message, hint }, place) = (self, place.into());
         let file = place.as_ref().map(|place| place.source.name.clone()).unwrap_or_default();
-        Fault { code, severity: Severity::Fault, message, hint, file, place, wrong_number: None }
+        Fault {
+            code,
+            severity: Severity::Fault,
+            message,
+            hint,
+            file,
+            place,
+            premises: Vec::new(),
+            wrong_number: None,
+        }
     }
 }
 
@@ -105,6 +117,8 @@ pub struct Fault {
     pub hint: Option<String>,
     pub file: String,
     pub place: Option<Place>,
+    /// The definitions and conditions that a statement fails with.
+    pub premises: Vec<Place>,
     pub wrong_number: Option<Box<WrongNumber>>,
 }
 
@@ -122,6 +136,23 @@ impl Fault {
 
     pub fn hint(self, hint: impl Into<String>) -> Fault {
         Fault { hint: Some(hint.into()), ..self }
+    }
+
+    /// Points at what a statement was judged with, and names those places in the message too.
+    pub fn given(mut self, premises: Vec<Place>) -> Fault {
+        let named = premises.iter().map(|place| {
+            let first_line = place.text().lines().next().unwrap_or_default().trim_matches(['$', ' ']);
+            let shown = &first_line[..first_line.floor_char_boundary(MAX_PREMISE_BYTES)];
+            format!(
+                "`{shown}{}` on line {}",
+                if shown.len() < first_line.len() { "…" } else { "" },
+                place.line()
+            )
+        });
+        if !premises.is_empty() {
+            self.message += &format!("; given {}", Vec::from_iter(named).join(" and "));
+        }
+        Fault { premises, ..self }
     }
 
     /// Names a file, if the fault has none yet.
