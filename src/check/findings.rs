@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::links::Links;
-use super::locate::Excerpt;
 use crate::diagnostic::{Code, Fault, Place, Refusal, Severity, WrongNumber};
 use crate::facts::phrase::Notation;
 use crate::maths::syntax::reason::Reason;
+use crate::passages::Excerpt;
+use crate::statements::method::Method;
 use crate::statements::verdict::{Extent, Tally, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +49,8 @@ pub struct Problem {
     pub at: Excerpt,
     pub refusal: Refusal,
     pub severity: Severity,
+    /// The definitions and conditions that a statement fails with.
+    pub premises: Vec<Excerpt>,
     pub wrong_number: Option<Box<WrongNumber>>,
 }
 
@@ -75,6 +78,8 @@ pub struct Stated {
     pub raw: Range<usize>,
     pub anchor: String,
     pub verdicts: Vec<Verdict>,
+    /// How those of its links were tested that were not in the usual way.
+    pub methods: Vec<Method>,
     pub text: String,
     /// How to list it.
     pub shown: Shown,
@@ -97,8 +102,13 @@ impl Stated {
         reasons
     }
 
-    pub fn reasons_in_spanish(&self) -> String {
-        Vec::from_iter(self.reasons().into_iter().map(Reason::in_spanish)).join(" ")
+    /// Tells the reader how it was tested, by its least precise test of each kind, and why any link was not.
+    pub fn explanation(&self) -> String {
+        let mut methods = self.methods.clone();
+        methods.sort_by_key(|method| (method.technique, method.precision));
+        methods.dedup_by_key(|method| method.technique);
+        let reasons = self.reasons().into_iter().map(|reason| reason.in_spanish().into());
+        Vec::from_iter(methods.into_iter().map(Method::in_spanish).chain(reasons)).join(" ")
     }
 }
 
@@ -141,7 +151,7 @@ impl Findings {
 impl Problem {
     pub fn new(at: Excerpt, refusal: Refusal) -> Problem {
         let severity = if refusal.code == Code::Doubtful { Severity::Warning } else { Severity::Fault };
-        Problem { at, refusal, severity, wrong_number: None }
+        Problem { at, refusal, severity, premises: Vec::new(), wrong_number: None }
     }
 
     pub fn fault_at(self, place: Option<Place>) -> Fault {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
 use super::hints::{self, Setting};
 use super::links::Links;
-use super::locate::Excerpt;
 use super::rule::{PageRules, Rule};
 use super::symbolic::Symbolic;
 use super::verdicts::{Judged, Verdicts};
@@ -17,11 +16,14 @@ use crate::formula::layout::Layout;
 use crate::maths::number::exact::{self, whole};
 use crate::maths::syntax::number_words;
 use crate::maths::syntax::numerals::Dialect;
+use crate::passages::Excerpt;
 use crate::passages::reader;
 use crate::passages::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
 use crate::regions;
 use crate::source::level::Level;
+use crate::statements::Checker;
 use crate::statements::verdict::Extent;
+use crate::text::bytes;
 use crate::text::html::Tag;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -46,6 +48,7 @@ pub type RulesAt<'a> = &'a dyn Fn(usize) -> &'a PageRules;
 
 pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
     let (mut findings, mut links, mut marks) = (Findings::default(), Links::default(), Vec::new());
+    let (mut checker, has_formulas) = (Checker::default(), bytes::contains(html, "<math"));
     let on_tag = |tag: &Tag| {
         links.collect(tag);
         let origins = tag
@@ -62,8 +65,8 @@ pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
         if passage.medium == Medium::Svg {
             findings.problems.extend(unset_formula(passage));
         }
-        if !passage.spans.is_empty() || !passage.formulas.is_empty() || rule.may_hold_number(&passage.text) {
-            Inspection { rule, rules, html, passage, findings: &mut findings }.run();
+        if has_formulas || !passage.spans.is_empty() || rule.may_hold_number(&passage.text) {
+            Inspection { rule, rules, html, passage, findings: &mut findings }.run(&mut checker);
         }
     });
     Findings { links, marks, ..findings }
@@ -150,7 +153,7 @@ impl<'a, 't> Inspection<'a, 't> {
         Ranges::new(declared.chain(labels::recognised(text)).chain(named))
     }
 
-    fn run(&mut self) {
+    fn run(&mut self, checker: &mut Checker) {
         let marks = self.spans(|role| if let Role::Number(mark) = role { Some(mark) } else { None });
         let labels = self.labels();
         let mut visible = self.passage.text.clone();
@@ -174,9 +177,12 @@ impl<'a, 't> Inspection<'a, 't> {
         let (passage, rules) = (self.passage, self.rules);
         // Another language may group and part its digits another way.
         let dialect = if self.rules_at(&(0..0)).is_spanish { self.rule.dialect } else { Dialect::Unknown };
-        let judged =
-            Verdicts { passage, html: self.html, findings: self.findings }
-                .judge(unread, dialect, |range| rules(passage.raw(range).start));
+        let judged = Verdicts { passage, html: self.html, findings: self.findings }.judge(
+            checker,
+            unread,
+            dialect,
+            |range| rules(passage.raw(range).start),
+        );
         for (range, mark) in marks.iter() {
             self.marked_number(range, mark, judged.checked.covers(range));
         }

@@ -1,52 +1,11 @@
 //! Leads from a part of a finished page back to the place in its source.
 
-use std::ops::Range;
-
 use crate::diagnostic::Place;
 use crate::formula::layout;
 use crate::formula::trace::Trace;
 use crate::marks::edited::Traced;
 use crate::marks::position::Files;
-use crate::passages::Passage;
-use crate::statements::verdict::{Judgement, Statement};
-
-/// A part of a finished page.
-#[derive(Clone, Debug)]
-pub struct Excerpt {
-    /// Its place in the file.
-    pub raw: Range<usize>,
-    pub text: String,
-    /// The place of the whole statement, if it is one link of it. Otherwise this is `raw` again.
-    pub whole: Range<usize>,
-    /// The formula in which it has to be looked for. Marks of position lead only to a formula as a whole.
-    formula: Option<InFormula>,
-}
-
-#[derive(Clone, Debug)]
-struct InFormula {
-    raw: Range<usize>,
-    /// The formula says nothing else.
-    is_alone: bool,
-}
-
-impl Excerpt {
-    pub fn new(passage: &Passage, range: &Range<usize>) -> Excerpt {
-        let raw = passage.raw(range);
-        Excerpt { whole: raw.clone(), raw, text: passage.text[range.clone()].into(), formula: None }
-    }
-
-    pub fn of_link(passage: &Passage, statement: &Statement, link: &Judgement) -> Excerpt {
-        let whole = passage.raw(&statement.range);
-        let Some(formula) = passage.formula_around(&(link.range.start..link.range.start + 1)) else {
-            return Excerpt { whole, ..Excerpt::new(passage, &statement.range_of(link)) };
-        };
-        let is_punctuation = |c: char| c.is_whitespace() || ".,;".contains(c);
-        let all = passage.text[formula.tree.place.clone()].trim_matches(is_punctuation);
-        let is_alone = statement.links.len() == 1 && all.len() <= statement.range.len();
-        let formula = Some(InFormula { raw: formula.tree.source.clone(), is_alone });
-        Excerpt { formula, whole, ..Excerpt::new(passage, &link.range) }
-    }
-}
+use crate::passages::Excerpt;
 
 pub struct Locator<'a> {
     page: &'a Traced,

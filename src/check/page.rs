@@ -90,7 +90,8 @@ pub fn read(
     let mut locator = Locator::new(&page, &rule.registry.files);
     for problem in std::mem::take(&mut findings.problems) {
         let place = locator.place(&problem.at);
-        faults.push(problem.fault_at(place));
+        let premises = problem.premises.iter().filter_map(|premise| locator.place(premise)).collect();
+        faults.push(problem.fault_at(place).given(premises));
     }
     for &forged in findings.marks.iter().filter(|&&offset| !page.is_generated(offset)) {
         let message = "only Trebejo writes the attributes that state a number's origin";

@@ -6,16 +6,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::findings::{Findings, Problem, Shown, Stated};
-use super::locate::Excerpt;
 use super::rule::PageRules;
-use crate::diagnostic::{Code, Refusal};
+use crate::diagnostic::{Code, Refusal, Severity};
 use crate::facts::phrase::MISSING;
 use crate::maths::syntax::numerals::Dialect;
+use crate::passages::Excerpt;
 use crate::passages::{Medium, Passage, Ranges, Role, readable};
 use crate::source::level::Level;
-use crate::statements::Text;
 use crate::statements::read::PageSettings;
 use crate::statements::verdict::{Extent, Statement, Verdict};
+use crate::statements::{self, Checker};
 
 /// What the statements of a passage make of its parts.
 #[derive(Default)]
@@ -33,6 +33,9 @@ pub struct Judged {
 const FALSE_HINT: &str = "correct it; if it holds in other arithmetic, give its modulus, or put \
     `{.unchecked}` after its formula; to quote it as false, use `| wrong`";
 const DOUBTFUL_HINT: &str = "correct it; if it is an equation to solve, or holds only for some values, put \
+    `{.unchecked}` after its formula";
+
+const PREMISE_HINT: &str = "correct it; if its letters mean something else here, say so with «sea», or put \
     `{.unchecked}` after its formula";
 
 fn refusal(verdict: &Verdict) -> Option<Refusal> {
@@ -68,6 +71,7 @@ impl Verdicts<'_> {
     /// `labels` are the parts that are notation.
     pub fn judge<'t>(
         &mut self,
+        checker: &mut Checker,
         labels: Vec<Range<usize>>,
         dialect: Dialect,
         rules_at: impl Fn(&Range<usize>) -> &'t PageRules,
@@ -88,8 +92,7 @@ impl Verdicts<'_> {
                 is_lenient: rules.level == Level::Lenient,
             }))
         };
-        let statements =
-            Text::of(passage, labels).map(|text| text.statements(dialect, readings)).unwrap_or_default();
+        let statements = checker.passage(passage, labels, dialect, &readings);
         let (quotations, statements): (Vec<_>, Vec<_>) =
             statements.into_iter().partition(|statement| quoted.overlapping(&statement.range).is_some());
         let (mut checked, mut refused, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
@@ -99,9 +102,13 @@ impl Verdicts<'_> {
             for link in statement.objections() {
                 let Some(refusal) = refusal(&link.verdict) else { continue };
                 is_refused |= refusal.code != Code::Doubtful;
-                self.findings
-                    .problems
-                    .push(Problem::new(Excerpt::of_link(passage, statement, link), refusal));
+                let mut problem = Problem::new(statement.excerpt_of(link, passage), refusal);
+                problem.premises.clone_from(&link.premises);
+                // The scope of a definition is a guess, so a doubt that rests on one stops no build.
+                if problem.severity == Severity::Warning && !link.premises.is_empty() {
+                    (problem.severity, problem.refusal.hint) = (Severity::Notice, Some(PREMISE_HINT.into()));
+                }
+                self.findings.problems.push(problem);
             }
             if is_refused {
                 refused.push((range.clone(), ()));
@@ -117,7 +124,9 @@ impl Verdicts<'_> {
         );
         // In «creía que 91 es primo», only the quotation by itself asserts anything.
         for (range, ()) in quoted.iter().filter(|(range, ())| passage.text[range.clone()].contains(" es ")) {
-            if Text::plain(&passage.text[range.clone()]).statements(dialect, |_| Vec::new()).iter().any(fails)
+            if statements::in_plain_text(&passage.text[range.clone()], dialect, &|_| Vec::new())
+                .iter()
+                .any(fails)
             {
                 false_ones.push(range);
             }
@@ -144,7 +153,15 @@ impl Verdicts<'_> {
 
     fn stated(&self, range: Range<usize>, verdicts: Vec<Verdict>) -> Stated {
         let (raw, text) = (self.passage.raw(&range), readable(&self.passage.text[range]));
-        Stated { raw, anchor: self.passage.anchor.clone(), verdicts, text, shown: Shown::Text, slot: None }
+        Stated {
+            raw,
+            anchor: self.passage.anchor.clone(),
+            verdicts,
+            methods: Vec::new(),
+            text,
+            shown: Shown::Text,
+            slot: None,
+        }
     }
 
     /// Lists the statements for the page of numbers, those of one formula together.
@@ -157,8 +174,11 @@ impl Verdicts<'_> {
             let (range, formula) = (&group[0].range, formula_of(&group[0]));
             let mut stated =
                 self.stated(range.start..group[group.len() - 1].range.end.max(range.end), verdicts);
+            stated
+                .methods
+                .extend(group.iter().flat_map(|statement| &statement.links).filter_map(|link| link.method));
             if let Some(at) = formula {
-                let reasons = stated.reasons_in_spanish();
+                let reasons = stated.explanation();
                 let why = if reasons.is_empty() { reasons } else { format!(r#" data-why="{reasons}""#) };
                 self.findings
                     .insertions

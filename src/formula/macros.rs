@@ -78,6 +78,11 @@ impl Default for Macros {
     }
 }
 
+/// Whether a text has a word by which a macro is defined.
+pub fn may_define(text: &str) -> bool {
+    ["command", "def\\", "def \\", "\\let", "\\DeclareMathOperator"].iter().any(|word| text.contains(word))
+}
+
 impl Macros {
     /// Starts a scope, such as a page, that sees the outer macros and adds its own.
     pub fn inside(outer: &Arc<Macros>) -> Macros {

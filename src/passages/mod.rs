@@ -2,12 +2,14 @@
 //!
 //! A passage is a stretch of text that reads as one line, such as a paragraph, a cell or an alt text.
 
+mod excerpt;
 mod formula;
 mod ranges;
 pub mod reader;
 
 use std::ops::Range;
 
+pub use excerpt::Excerpt;
 pub use ranges::Ranges;
 
 use crate::facts::phrase::Notation;
@@ -82,8 +84,24 @@ pub enum Medium {
     Plain,
 }
 
+/// A start or an end of one of the blocks that a page is made of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Boundary {
+    /// A division, with its classes.
+    Division(String),
+    /// An item of a list, with its number if it has one, or a row of a table.
+    Item(Option<u32>),
+    /// A table of contents, a note or a figure.
+    Aside,
+    /// The end of the last of these that is open.
+    End,
+    Heading,
+}
+
 #[derive(Debug, Default)]
 pub struct Passage {
+    /// What lies between the passage before and this one. It is kept only for a page that has formulas.
+    pub boundaries: Vec<Boundary>,
     pub text: String,
     pub spans: Vec<Span>,
     pub formulas: Vec<Formula>,

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::formula::OpenFormula;
-use super::{Medium, NumberTag, Passage, Role, Span};
+use super::{Boundary, Medium, NumberTag, Passage, Role, Span};
 use crate::facts::phrase::Notation;
+use crate::text::bytes;
 use crate::text::html::{self, Tag, Token, is_spoken};
 
 /// Deeper elements are read as if they were not there.
@@ -62,6 +63,10 @@ struct Element<'a> {
     is_block: bool,
     /// Whether it is, or is inside, one of the headings that the page of numbers lists.
     is_in_heading: bool,
+    /// Whether its end is a boundary.
+    is_division: bool,
+    /// The number of the next item, if it is a numbered list.
+    next_item: Option<u32>,
     start: usize,
     roles: Vec<Role>,
     /// This is written when it closes.
@@ -78,13 +83,22 @@ struct Reader<'a, 'v> {
     /// The end of the last thing read, which is where text that is not in the file is said to be.
     position: usize,
     formula: Option<OpenFormula<'a>>,
+    has_formulas: bool,
     visit: &'v mut dyn FnMut(&Passage),
 }
 
 /// Calls `on_tag` for every start tag and `visit` for every passage.
 pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Passage)) {
-    let mut reader =
-        Reader { html, passage: Passage::default(), open: Vec::new(), position: 0, formula: None, visit };
+    let has_formulas = bytes::contains(html, "<math");
+    let mut reader = Reader {
+        html,
+        passage: Passage::default(),
+        open: Vec::new(),
+        position: 0,
+        formula: None,
+        has_formulas,
+        visit,
+    };
     html::tokenize(html, &mut |token| match token {
         Token::Open(tag) => {
             on_tag(tag);
@@ -161,6 +175,7 @@ impl<'a> Reader<'a, '_> {
             };
             self.passage.is_heading = self.open.last().is_some_and(|element| element.is_in_heading);
             (self.visit)(&self.passage);
+            self.passage.boundaries.clear();
         }
         self.passage.clear();
         for element in &mut self.open {
@@ -206,12 +221,36 @@ impl<'a> Reader<'a, '_> {
             origin: tag.get("data-origin-text").filter(|_| name == "title").map(str::to_owned),
             ..Element::default()
         };
+        if is_block && self.has_formulas {
+            self.note_boundary(tag, &mut element);
+        }
         self.begin(tag, &mut element);
         element.start = self.passage.text.len();
         self.open.push(element);
         if tag.is_empty {
             self.close(name);
         }
+    }
+
+    fn note_boundary(&mut self, tag: &Tag, element: &mut Element) {
+        let boundary = match &*tag.name {
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Boundary::Heading,
+            "div" | "details" | "section" | "article" | "blockquote" => {
+                Boundary::Division(tag.get("class").unwrap_or_default().into())
+            }
+            "nav" | "aside" | "figure" | "footer" | "head" => Boundary::Aside,
+            "li" | "tr" => {
+                let next = self.open.last_mut().and_then(|list| list.next_item.as_mut());
+                Boundary::Item(next.map(|next| std::mem::replace(next, next.saturating_add(1))))
+            }
+            "ol" => {
+                return element.next_item =
+                    Some(tag.get("start").and_then(|start| start.parse().ok()).unwrap_or(1));
+            }
+            _ => return,
+        };
+        element.is_division = boundary != Boundary::Heading;
+        self.passage.boundaries.push(boundary);
     }
 
     fn open_in_formula(&mut self, tag: &Tag<'a>) {
@@ -274,6 +313,9 @@ impl<'a> Reader<'a, '_> {
                     .extend(element.roles.drain(..).map(|role| Span { range: range.clone(), role }));
             }
             self.write(element.suffix);
+            if element.is_division {
+                self.passage.boundaries.push(Boundary::End);
+            }
         }
     }
 }

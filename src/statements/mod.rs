@@ -1,11 +1,14 @@
-//! Finds the statements of a text and gives each link of each a verdict.
+//! Finds the statements of a page and gives each link of each a verdict.
 //!
-//! It takes three steps. `read` turns the text into chains of relations, `purpose` decides what each link is for, and
-//! `judge` compares its sides.
+//! It takes three steps. `read` turns a passage into chains of relations, `purpose` decides what each link is for, and
+//! `judge` compares its sides. `scope` keeps what the page has defined, from one passage to the next.
 
 mod judge;
+pub mod method;
 mod purpose;
 pub mod read;
+mod scope;
+mod text;
 pub mod verdict;
 
 #[cfg(test)]
@@ -13,89 +16,160 @@ mod tests;
 
 use std::ops::Range;
 
-use judge::{readings, sentence};
-use read::{Context, PageSettings, lexer, runs};
+use judge::{Knowledge, readings, sentence};
+use read::cues::{self, Cue, Setting};
+use read::runs::{self, Run};
+use read::{Context, PageSettings, conditions};
+use scope::{Premise, Scope, outline};
+use text::Text;
 use verdict::Statement;
 
-use crate::facts::phrase::Notation;
 use crate::maths::syntax::numerals::Dialect;
-use crate::passages::{Annotation, Formula, Passage, Ranges, Role, mask};
-use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
+use crate::passages::{Medium, Passage};
 
-const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|";
+/// A sentence lends a statement at most so many conditions.
+const MAX_NEAR_CONDITIONS: usize = 6;
 
-/// A text to find statements in, with the trees of its formulas.
-pub struct Text<'a> {
-    masked: String,
-    /// The parts that are masked, each with its mask.
-    hidden: Ranges<char>,
-    formulas: &'a [Formula],
+/// Gives the ways to judge the statement at a place. The best verdict stands.
+pub type SettingsAt<'a> = &'a dyn Fn(&Range<usize>) -> Vec<PageSettings>;
+
+/// Goes through the passages of one page in order.
+#[derive(Default)]
+pub struct Checker {
+    scope: Scope,
 }
 
-impl<'a> Text<'a> {
-    pub fn plain(written: &str) -> Text<'a> {
-        Text { masked: written.into(), hidden: Ranges::default(), formulas: &[] }
-    }
+/// The statements of a text that has no formulas and belongs to no page.
+pub fn in_plain_text(text: &str, dialect: Dialect, settings_at: SettingsAt) -> Vec<Statement> {
+    Checker::default().read(&Text::plain(text), Vec::new(), dialect, settings_at)
+}
 
-    /// Gives `None` if the passage can hold no statement. `unread` are parts that mean nothing to arithmetic.
-    pub fn of(passage: &'a Passage, unread: impl IntoIterator<Item = Range<usize>>) -> Option<Text<'a>> {
-        let written = passage.text.as_str();
-        if !written.contains(|c| RELATIONS.contains(c))
-            && !written.contains(" es ")
-            && !written.contains(" son ")
-        {
-            return None;
-        }
-        let mut hidden = Vec::from_iter(unread.into_iter().map(|range| (range, SYMBOL_MASK)));
-        for span in &passage.spans {
-            match &span.role {
-                Role::Notation(Notation::Counter) | Role::NoteMark => {
-                    hidden.push((span.range.clone(), BREAK_MASK))
-                }
-                Role::Notation(Notation::Subscript) => hidden.push((span.range.clone(), SYMBOL_MASK)),
-                _ => {}
-            }
-        }
-        // A formula has its own way with subscripts and names.
-        let is_in_formula = |range: &Range<usize>| {
-            passage.formula_around(range).is_some_and(|formula| formula.tree.place != *range)
-        };
-        hidden.retain(|(range, with)| *with == BREAK_MASK || !is_in_formula(range));
-        for span in &passage.spans {
-            if matches!(&span.role, Role::Number(mark) if mark.base.is_some()) {
-                hidden.push((span.range.clone(), SYMBOL_MASK));
-            }
-        }
-        let (mut masked, hidden) =
-            (written.to_owned(), Ranges::new(hidden.into_iter().filter(|hidden| !hidden.0.is_empty())));
-        for (range, with) in hidden.iter() {
-            mask(&mut masked, range, *with);
-        }
-        Some(Text { masked, hidden, formulas: &passage.formulas })
-    }
-
-    /// `settings_at` gives the ways to judge the statement at a place, and the best verdict stands.
-    pub fn statements(
-        &self,
+impl Checker {
+    /// The statements of the next passage. `unread` are its parts that mean nothing to arithmetic.
+    pub fn passage(
+        &mut self,
+        passage: &Passage,
+        unread: Vec<Range<usize>>,
         dialect: Dialect,
-        settings_at: impl Fn(&Range<usize>) -> Vec<PageSettings>,
+        settings_at: SettingsAt,
     ) -> Vec<Statement> {
-        let annotations =
-            Ranges::new(self.formulas.iter().map(|formula| (formula.tree.place.clone(), formula.annotation)));
-        let tokens = runs::settled(lexer::tokenize(&self.masked, self.formulas, &self.hidden, dialect));
-        let mut statements = sentence::find(&tokens, &self.masked);
-        for run in runs::split(&tokens, &self.masked, dialect) {
-            let range = run.range();
-            let annotation = annotations.overlapping(&range).map_or(Annotation::Plain, |found| found.1);
-            let judged = settings_at(&range).into_iter().map(|page| {
-                readings::judge(&run, &Context { text: &self.masked, dialect, annotation, page })
-            });
-            statements.extend(
-                judged
-                    .min_by_key(|found| Vec::from_iter(found.iter().map(Statement::badness)))
-                    .unwrap_or_default(),
-            );
+        let text = Text::of(passage, unread);
+        if passage.medium == Medium::Plain {
+            return text
+                .map(|text| Checker::default().read(&text, Vec::new(), dialect, settings_at))
+                .unwrap_or_default();
         }
+        self.scope.enter(passage);
+        let (letters, mut statements) = (outline::letters_in(passage), Vec::new());
+        match text {
+            Some(text) => statements = self.read(&text, letters, dialect, settings_at),
+            None => letters.into_iter().for_each(|(_, letter)| self.scope.start_lettered_item(letter)),
+        }
+        self.leave(&passage.text, statements.last().map_or(0, |last| last.range.end));
+        statements
+    }
+
+    /// Keeps the cue of a sentence that goes on in the next passage. `done` is where the last statement ends.
+    fn leave(&mut self, text: &str, done: usize) {
+        let text = text.trim_end();
+        let start = cues::sentence_start(text, text.len());
+        if start > done.min(text.len()) || (start == text.len() && start > 0) {
+            self.scope.end_sentence();
+        }
+        let cue = cues::last_in(&text[start.max(done.min(text.len()))..]);
+        // The cue before a list holds for each of its items.
+        self.scope.open_cue =
+            cue.unwrap_or(if done > 0 && start == 0 { self.scope.open_cue } else { Cue::None });
+    }
+
+    fn judge(
+        &self,
+        text: &Text,
+        run: &Run,
+        knowledge: &Knowledge,
+        dialect: Dialect,
+        settings_at: SettingsAt,
+    ) -> Vec<Statement> {
+        let annotation = text.annotation_at(&run.range());
+        let judged = settings_at(&run.range()).into_iter().map(|page| {
+            readings::judge(run, &Context { text: &text.masked, dialect, annotation, page }, knowledge)
+        });
+        judged.min_by_key(|found| Vec::from_iter(found.iter().map(Statement::badness))).unwrap_or_default()
+    }
+
+    /// Adds to the scope what a statement says of its letters.
+    fn learn(&mut self, statement: &mut Statement, text: &Text, setting: &Setting) {
+        let (definition, variables) = (statement.definition.take(), std::mem::take(&mut statement.variables));
+        if let (Some(definition), Some(origin)) = (definition, text.excerpt(&statement.range)) {
+            let (name, first) = (definition.name.clone(), &statement.links[0]);
+            self.scope.define(
+                definition,
+                setting,
+                origin,
+                first.verdict.holds() && first.is_sure && setting.cue != Cue::Introduction,
+            );
+            // `n = 1, 2, 3` lists cases, and a value that a slip led to is reported once.
+            let after = text.masked[statement.range.end..].trim_start_matches([',', ' ', '\u{2009}']);
+            let is_list = text.masked[statement.range.end..].starts_with(',')
+                && after.starts_with(|c: char| c.is_ascii_digit() || "….".contains(c))
+                && !after.contains('=');
+            if is_list || !statement.objections().is_empty() {
+                self.scope.distrust_name(&name);
+            }
+        } else if setting.cue == Cue::Equation {
+            variables
+                .iter()
+                .filter(|name| ["x", "y", "z", "t"].contains(&name.as_str()))
+                .for_each(|name| self.scope.distrust_name(name));
+        }
+        self.scope.use_as_variables(&variables);
+    }
+
+    /// `letters` are the places where the text starts an item.
+    fn read(
+        &mut self,
+        text: &Text,
+        letters: Vec<(usize, u8)>,
+        dialect: Dialect,
+        settings_at: SettingsAt,
+    ) -> Vec<Statement> {
+        let (tokens, masked) = (text.tokens(dialect), text.masked.as_str());
+        let mut statements = sentence::find(&tokens, masked);
+        let conditions = conditions::find(&tokens, masked).into_iter();
+        let conditions = Vec::from_iter(conditions.filter_map(|found| {
+            Some((found.range.clone(), Premise { origin: text.excerpt(&found.range)?, test: found.test }))
+        }));
+        let (mut letters, mut assumed) = (letters.into_iter().peekable(), 0);
+        let mut previous = (0, self.scope.open_cue);
+        for run in runs::split(&tokens, masked, dialect) {
+            let range = run.range();
+            let mut setting = cues::setting(masked, &range, previous);
+            if setting.sentence.start > previous.0 {
+                self.scope.end_sentence();
+            }
+            while let Some((_, premise)) =
+                conditions.get(assumed).filter(|condition| condition.0.end <= setting.sentence.start)
+            {
+                self.scope.assume(premise.clone());
+                assumed += 1;
+            }
+            while let Some((at, letter)) = letters.next_if(|letter| letter.0 < range.start) {
+                self.scope.start_lettered_item(letter);
+                setting.sentence.start = setting.sentence.start.max(at);
+            }
+            let end = setting.sentence.end.min(letters.peek().map_or(usize::MAX, |next| next.0));
+            let in_sentence = conditions[assumed..].iter().take_while(|condition| condition.0.start < end);
+            let near = in_sentence.filter(|(own, _)| own.start >= setting.sentence.start && *own != range);
+            let near = Vec::from_iter(near.map(|condition| &condition.1).take(MAX_NEAR_CONDITIONS));
+            let knowledge = Knowledge { scope: &self.scope, setting: &setting, conditions: &near };
+            for mut statement in self.judge(text, &run, &knowledge, dialect, settings_at) {
+                self.learn(&mut statement, text, &setting);
+                statements.push(statement);
+            }
+            previous = (range.end, setting.cue);
+        }
+        letters.for_each(|(_, letter)| self.scope.start_lettered_item(letter));
+        conditions.into_iter().skip(assumed).for_each(|(_, premise)| self.scope.assume(premise));
         statements.sort_by_key(|statement| statement.range.start);
         statements
     }

@@ -1,12 +1,16 @@
 //! The second step: what a link is for. That decides whether it is tried, and how loud a failure is.
 
 use super::read::chain::Link;
+use super::read::cues::{Cue, Setting};
 use super::read::letters;
 use super::read::side::{self, Side};
+use super::scope::Scope;
+use super::scope::definition::Definition;
 use crate::maths::eval::CONSTANTS;
+use crate::maths::eval::resolve::{Meaning, PRIME};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::tree::Symbols;
+use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -37,7 +41,7 @@ pub fn of(link: &Link, constants: &[&str]) -> Purpose {
 }
 
 /// `36 = 36` is true and proves nothing.
-fn is_vacuous(Link { left, relation, right, .. }: &Link) -> bool {
+pub fn is_vacuous(Link { left, relation, right, .. }: &Link) -> bool {
     use Relation::{DoesNotDivide, Greater, Incongruent, Less, Unequal};
     let is_same = left.tree() == right.tree()
         && ((left.is_bare() && right.is_bare()) || left.outline() == right.outline());
@@ -68,5 +72,46 @@ pub fn reason_to_skip(link: &Link) -> Option<Reason> {
         Some(Reason::NoPrecision)
     } else {
         letters::may_be_matrices(link.left, link.right).then_some(Reason::NotNumbers)
+    }
+}
+
+/// Whether a formula that is shaped as a definition asserts what earlier definitions give, and so may be wrong.
+pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, cue: Cue) -> bool {
+    let stem = name.split([PRIME, '_']).next().unwrap_or(name);
+    match (meaning, scope.meaning(name)) {
+        _ if matches!(cue, Cue::Introduction | Cue::Supposition | Cue::Denial) => false,
+        // `f(a) = 2a` is a value of the f that is known, and `f(x) = 2x` may be a new one.
+        (Meaning::Function(new), Some(Meaning::Function(known))) if new.parameters != known.parameters => {
+            !name.ends_with('_')
+        }
+        (Meaning::Function(_), Some(Meaning::Recurrence { .. })) => true,
+        (Meaning::Value(_), Some(Meaning::Value(formula))) => {
+            cue == Cue::Consequence && !formula.symbols().is_empty()
+        }
+        (_, Some(_)) => cue == Cue::Consequence || name.contains(PRIME),
+        // `f′(x) = 2x` follows from f, and `a_3 = 7` from `a_n`.
+        (_, None) => {
+            stem != name && (scope.meaning(stem).is_some() || scope.meaning(&format!("{stem}_")).is_some())
+        }
+    }
+}
+
+/// Whether a tree differentiates, integrates, or passes to a limit.
+pub fn has_calculus(tree: &Expr) -> bool {
+    tree.parts().any(|part| match &part.kind {
+        ExprKind::Derivative { .. } | ExprKind::Prime { .. } | ExprKind::Gradient { .. } => true,
+        ExprKind::Integral { .. } | ExprKind::Evaluation { .. } | ExprKind::Limit { .. } => true,
+        ExprKind::Series { to, .. } => to.kind == ExprKind::Infinity,
+        _ => part.is_endless(),
+    })
+}
+
+/// Whether the words around a link make it something to solve or suppose, and no assertion.
+pub fn is_posed(setting: &Setting) -> bool {
+    match setting.cue {
+        Cue::Equation | Cue::Denial => true,
+        // In «si a = 3, a² = 9» the supposition ends at the comma.
+        Cue::Supposition | Cue::Introduction => !setting.is_listed,
+        Cue::None | Cue::Solution | Cue::Consequence => false,
     }
 }

@@ -1,10 +1,13 @@
 //! A statement, and how far each of its links was checked.
 
-use std::ops::Range;
+use std::ops::{AddAssign, Range};
 
 use num_bigint::BigInt;
 
+use super::method::Method;
+use super::scope::definition::Definition;
 use crate::maths::syntax::reason::Reason;
+use crate::passages::{Excerpt, Passage};
 
 /// A verdict that objects holds its message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,12 +64,26 @@ pub struct Judgement {
     pub range: Range<usize>,
     /// Whether it was evaluated with no letter left free.
     pub is_calculation: bool,
+    /// Whether every definition that it uses is trusted where it stands.
+    pub is_sure: bool,
     pub moduli: Option<Moduli>,
+    /// How it was tested, if that is not in the usual way.
+    pub method: Option<Method>,
+    /// The definitions and conditions that the verdict rests on.
+    pub premises: Vec<Excerpt>,
 }
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Judgement {
-        Judgement { verdict, range: 0..0, is_calculation: false, moduli: None }
+        Judgement {
+            verdict,
+            range: 0..0,
+            is_calculation: false,
+            is_sure: true,
+            moduli: None,
+            method: None,
+            premises: Vec::new(),
+        }
     }
 }
 
@@ -108,12 +125,16 @@ impl Extent {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub range: Range<usize>,
     pub links: Vec<Judgement>,
     /// The sides with no symbols that were evaluated and found to agree with another.
     pub checked: Vec<Range<usize>>,
+    /// What it defines, if it is meant to.
+    pub definition: Option<Definition>,
+    /// The letters that it leaves free.
+    pub variables: Vec<String>,
 }
 
 impl Statement {
@@ -121,7 +142,7 @@ impl Statement {
         Statement {
             links: vec![Judgement { range: range.clone(), ..verdict.into() }],
             range,
-            checked: Vec::new(),
+            ..Statement::default()
         }
     }
 
@@ -134,6 +155,10 @@ impl Statement {
         if self.links.len() == 1 { self.range.clone() } else { link.range.clone() }
     }
 
+    pub fn excerpt_of(&self, link: &Judgement, passage: &Passage) -> Excerpt {
+        Excerpt::in_statement(passage, &link.range, &self.range, self.links.len() == 1)
+    }
+
     /// The links to complain of. One wrong side fails twice, and is reported once.
     pub fn objections(&self) -> Vec<&Judgement> {
         let (mut objections, mut follows_failure) = (Vec::new(), false);
@@ -142,7 +167,7 @@ impl Statement {
             if !is_echo && !link.verdict.holds() && !matches!(link.verdict, Verdict::Unchecked(_)) {
                 objections.push(link);
             }
-            follows_failure = matches!(link.verdict, Verdict::False(_)) && !is_echo;
+            follows_failure = link.verdict.fails() && !is_echo;
         }
         objections
     }
@@ -191,5 +216,13 @@ impl Tally {
 
     pub fn by_name(self) -> [(&'static str, usize); 3] {
         [("proved", self.proved), ("tested", self.tested), ("unchecked", self.unchecked)]
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Tally) {
+        self.proved += other.proved;
+        self.tested += other.tested;
+        self.unchecked += other.unchecked;
     }
 }

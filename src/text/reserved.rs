@@ -134,3 +134,14 @@ pub fn unquoted(text: &str) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+/// Writes a space for each byte of a character that is reserved or blanked, so that positions hold.
+pub fn push_blanked(text: &str, is_blanked: impl Fn(char) -> bool, out: &mut String) {
+    for c in text.chars() {
+        if is_reserved(c) || is_blanked(c) {
+            out.extend(std::iter::repeat_n(' ', c.len_utf8()));
+        } else {
+            out.push(c);
+        }
+    }
+}

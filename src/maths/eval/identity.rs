@@ -4,6 +4,7 @@ use num_traits::Signed;
 
 use super::Evaluator;
 use crate::maths::number::exact::{ArithmeticError, Computed, Rational, whole};
+use crate::maths::number::relation::Relation;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
@@ -19,6 +20,7 @@ const SWEPT_QUARTERS: i32 = 200;
 const SIMPLE: [i8; 8] = [1, 2, 3, 0, -1, 4, 5, -2];
 const MAX_SIMPLE_TRIES: usize = 256;
 
+#[derive(Clone)]
 pub struct Counterexample {
     pub values: Vec<(String, Rational)>,
     pub left: Value,
@@ -36,7 +38,7 @@ pub struct Identity<'a> {
 }
 
 /// The symbols that count something, and so take only whole values.
-fn counters(expr: &Expr) -> Symbols<'_> {
+pub fn counters(expr: &Expr) -> Symbols<'_> {
     use Function::{Binomial, Ceiling, Circular, Factorial, Floor, Gcd, Lcm, Remainder};
     let mut counters = Symbols::new();
     for part in expr.parts() {
@@ -44,6 +46,7 @@ fn counters(expr: &Expr) -> Symbols<'_> {
         counters.extend(match &part.kind {
             ExprKind::Call { function: Factorial | Binomial | Gcd | Lcm | Remainder, .. } => part.symbols(),
             ExprKind::Call { function: Floor | Ceiling | Circular(_), .. } => usual_counters(),
+            ExprKind::Compare { relation: Relation::Divides, right, .. } => right.symbols(),
             ExprKind::Series { from, to, .. } => &from.symbols() | &to.symbols(),
             ExprKind::Root { index: Some(index), .. } => index.symbols(),
             ExprKind::Fold { terms, .. } if terms.iter().any(Expr::is_dots) => part.symbols(),
@@ -73,6 +76,17 @@ fn draw(random: &mut fastrand::Rng, turn: usize, is_counter: bool) -> Rational {
         _ if random.bool() => fraction * scale,
         _ => -fraction * scale,
     }
+}
+
+/// The point of a small grid that has a number. The first ones are on its diagonal.
+fn grid_point(number: usize, counters: &[bool]) -> Vec<Rational> {
+    const GRID: [i8; 4] = [1, 2, -1, 0];
+    let digit =
+        |place: usize| if number < GRID.len() { number } else { number >> (2 * (place % 4)) } % GRID.len();
+    let value = |(place, is_counter): (usize, &bool)| {
+        whole(if *is_counter { digit(place) as i8 + 1 } else { GRID[digit(place)] })
+    };
+    counters.iter().enumerate().map(value).collect()
 }
 
 impl Identity<'_> {
@@ -122,6 +136,15 @@ impl Identity<'_> {
                 if let Ok(Some(found)) = self.try_at(&[whole(quarters) / whole(4)], evaluator) {
                     return Ok(Some(found));
                 }
+            }
+        }
+        // A strict inequality in several letters most often fails where they are equal, opposite or zero.
+        if self.is_swept && counters.len() > 1 {
+            let samples = (0..MAX_SIMPLE_TRIES).map(|number| grid_point(number, &counters));
+            if let Some(found) =
+                samples.into_iter().find_map(|sample| self.try_at(&sample, evaluator).ok().flatten())
+            {
+                return Ok(Some(found));
             }
         }
         if held >= LEAST { Ok(None) } else { Err(error) }

@@ -1,8 +1,13 @@
 //! The value of a tree.
 
+pub mod derivative;
 mod dots;
+pub mod endless;
 mod functions;
 pub mod identity;
+pub mod numeric;
+pub mod resolve;
+pub mod substitute;
 
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -15,14 +20,14 @@ use crate::maths::number::matrix::Matrix;
 use crate::maths::number::real::Real;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
-use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
+use crate::maths::syntax::tree::{Branch, Expr, ExprKind, Fold};
 
 /// What it costs to visit a node.
 const NODE_STEPS: u64 = 150;
 pub const CONSTANTS: [&str; 3] = ["π", "e", "i"];
 
 /// What notation leaves to the reader.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conventions {
     /// The base of a `\log` that shows none. `None` is e.
     pub log_base: Option<u8>,
@@ -82,7 +87,7 @@ impl<'a> Evaluator<'a> {
         self.budget.spend(NODE_STEPS)?;
         match &expr.kind {
             ExprKind::Number(number) => Ok(number.clone().into()),
-            ExprKind::Symbol(name) => self.symbol(name).cloned(),
+            ExprKind::Symbol(name) | ExprKind::Indexed { name, .. } => self.symbol(name).cloned(),
             ExprKind::Dots => Err(ArithmeticError::NoPattern),
             ExprKind::Fold { fold, terms } => self.fold(*fold, terms),
             ExprKind::Negative { operand } => self.value(operand)?.map(|cell| Ok(cell.negated())),
@@ -104,7 +109,21 @@ impl<'a> Evaluator<'a> {
             ExprKind::Series { fold, variable, from, to, body } => {
                 self.series(*fold, variable, [from, to], body)
             }
+            ExprKind::Cases { branches } => self.cases(branches),
+            _ => Err(ArithmeticError::Unknown),
         }
+    }
+
+    fn cases(&mut self, branches: &[Branch]) -> Computed<Value> {
+        for Branch { value, condition } in branches {
+            if condition
+                .as_ref()
+                .map_or(Ok(true), |condition| Ok(self.value(condition)? == functions::truth(true)))?
+            {
+                return self.value(value);
+            }
+        }
+        Err(ArithmeticError::Undefined)
     }
 
     fn values<'e>(&mut self, trees: impl IntoIterator<Item = &'e Expr>) -> Computed<Vec<Value>> {

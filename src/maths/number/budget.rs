@@ -16,6 +16,10 @@ impl Default for Budget {
 }
 
 impl Budget {
+    pub fn left(&self) -> u64 {
+        self.0.get()
+    }
+
     pub fn spend(&self, steps: u64) -> Computed<()> {
         let left = self.0.get().checked_sub(steps);
         self.0.set(left.unwrap_or(0));

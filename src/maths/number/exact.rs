@@ -34,6 +34,10 @@ pub enum ArithmeticError {
     TooClose,
     TooCostly,
     NoPattern,
+    /// No numerical method reached a value that can be trusted.
+    NoConvergence,
+    /// It has a function that is not defined, or a node that this evaluator does not take.
+    Unknown,
 }
 
 pub type Computed<T> = Result<T, ArithmeticError>;
@@ -50,6 +54,8 @@ impl fmt::Display for ArithmeticError {
             Self::WrongArguments => write!(f, "a function does not take these arguments"),
             Self::TooClose => write!(f, "deciding it needs more than the 120 digits that are kept"),
             Self::TooCostly => write!(f, "working it out would take too long"),
+            Self::NoConvergence => write!(f, "no method gives it a value that can be trusted"),
+            Self::Unknown => write!(f, "it has an unknown function or sequence"),
             Self::NoPattern => write!(f, "its dots follow no plain pattern"),
         }
     }

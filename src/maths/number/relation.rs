@@ -1,6 +1,8 @@
 //! The relations that can stand between two values.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Relation {
     Equal,
     Approximate,
@@ -18,6 +20,19 @@ pub enum Relation {
 impl Relation {
     pub fn is_equality(self) -> bool {
         matches!(self, Relation::Equal | Relation::Congruent)
+    }
+
+    /// Whether two values that are in some order are in this relation. It is `None` if their order does not tell.
+    pub fn admits(self, order: Ordering) -> Option<bool> {
+        Some(match self {
+            Relation::Equal | Relation::Approximate => order.is_eq(),
+            Relation::Unequal => order.is_ne(),
+            Relation::Less => order.is_lt(),
+            Relation::AtMost => order.is_le(),
+            Relation::Greater => order.is_gt(),
+            Relation::AtLeast => order.is_ge(),
+            _ => return None,
+        })
     }
 
     /// What `a self b next c` says of a and c.

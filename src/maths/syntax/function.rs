@@ -1,6 +1,6 @@
 //! The functions that have a name or a sign of their own.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ratio {
     Sine,
     Cosine,
@@ -10,7 +10,7 @@ pub enum Ratio {
     Cotangent,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
     Remainder,
     Root,
@@ -32,6 +32,9 @@ pub enum Function {
     Hyperbolic(Ratio),
     InverseCircular(Ratio),
     InverseHyperbolic(Ratio),
+    Gamma,
+    /// The distribution function of the standard normal, Φ.
+    Normal,
     Conjugate,
     Determinant,
     Transpose,

@@ -9,7 +9,7 @@ pub enum Reason {
     /// It defines a name, or is a condition on its letters.
     Definition,
     UnknownFunction,
-    /// It has a limit, a derivative, an integral or an endless sum.
+    /// It has a limit, a derivative, an integral or a series that is not read, or that no method vouches for.
     Limit,
     NotNumbers,
     Notation,
@@ -18,6 +18,10 @@ pub enum Reason {
     NoModulus,
     NoPrecision,
     Vacuous,
+    /// It holds at some samples and not at others, so it may rest on a condition that the text leaves unsaid.
+    Partial,
+    /// It does not hold with what an earlier formula says of its letters, which may no longer be meant.
+    UnsureMeaning,
     Doubtful,
     /// The author marked it `{.unchecked}`.
     Exempt,
@@ -26,7 +30,11 @@ pub enum Reason {
 
 impl From<ArithmeticError> for Reason {
     fn from(error: ArithmeticError) -> Reason {
-        Reason::Arithmetic(error)
+        match error {
+            ArithmeticError::Unknown => Reason::UnknownFunction,
+            ArithmeticError::NoConvergence => Reason::Limit,
+            _ => Reason::Arithmetic(error),
+        }
     }
 }
 
@@ -44,6 +52,8 @@ impl Reason {
             Reason::NoModulus => "no-modulus",
             Reason::NoPrecision => "no-precision",
             Reason::Vacuous => "vacuous",
+            Reason::Partial => "partial",
+            Reason::UnsureMeaning => "unsure-meaning",
             Reason::Doubtful => "doubtful",
             Reason::Exempt => "exempt",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => "budget",
@@ -58,7 +68,10 @@ impl Reason {
         match self {
             Reason::Definition => "Es una definición o una condición.",
             Reason::UnknownFunction => "Usa una función o una sucesión que el programa no conoce.",
-            Reason::Limit => "Contiene un límite, una derivada, una integral o un infinito.",
+            Reason::Limit => {
+                "Contiene un límite, una derivada, una integral o una serie que el \
+                 programa no sabe evaluar con garantías."
+            }
             Reason::NotNumbers => "Sus letras pueden ser matrices, vectores o conjuntos.",
             Reason::Notation => "Usa una notación que el programa no lee.",
             Reason::Words => "Una parte está dicha con palabras.",
@@ -66,6 +79,8 @@ impl Reason {
             Reason::NoModulus => "Es una congruencia cuyo módulo no se conoce.",
             Reason::NoPrecision => "Es una aproximación que no dice su precisión.",
             Reason::Vacuous => "Dice lo mismo a los dos lados.",
+            Reason::Partial => "Se cumple solo para algunos valores de sus letras.",
+            Reason::UnsureMeaning => "No es seguro qué significan aquí sus letras.",
             Reason::Doubtful => "No se cumple para todos los valores: puede ser una ecuación por resolver.",
             Reason::Exempt => "Quien escribe pidió que no se comprobara.",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => {
@@ -85,7 +100,9 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Reason::Definition => "it is a definition or a condition",
             Reason::UnknownFunction => "it has an unknown function or sequence",
-            Reason::Limit => "it has a limit, a derivative, an integral or an infinity",
+            Reason::Limit => {
+                "it has a limit, a derivative, an integral or a series that cannot be worked out"
+            }
             Reason::NotNumbers => "its letters may be matrices, vectors or sets",
             Reason::Notation => "it has notation that is not read",
             Reason::Words => "part of it is in words",
@@ -93,6 +110,8 @@ impl fmt::Display for Reason {
             Reason::NoModulus => "it is a congruence with no known modulus",
             Reason::NoPrecision => "it is an approximation that states no precision",
             Reason::Vacuous => "both sides say the same",
+            Reason::Partial => "it holds only for some values of its letters",
+            Reason::UnsureMeaning => "what its letters mean here is not certain",
             Reason::Doubtful => "it does not hold for all values",
             Reason::Exempt => "it is marked `{.unchecked}`",
             Reason::Arithmetic(error) => return error.fmt(f),

@@ -21,15 +21,28 @@ pub enum Stack {
     Matrix {
         columns: usize,
     },
+    /// `df/dx`. Its parts are what follows the d above, which may be nothing, and the differentials below.
+    Derivative {
+        is_partial: bool,
+    },
+    /// Its parts are the value and the condition of each line in turn. An empty condition is «en otro caso».
+    Cases,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// It holds one value for each way to read the numeral, and none if that is malformed.
     Number(Vec<Numeral>),
-    /// A name of `calc`, or a recurring decimal.
+    /// What the lexer has made a tree of: a name of `calc`, a recurring decimal, ∞ or a condition.
     Known(Expr),
     Letter(String),
+    /// A letter with a subscript, which `name` includes.
+    Indexed {
+        name: String,
+        index: Vec<Token>,
+    },
+    /// A letter that names a function, before its arguments.
+    Callee(String),
     /// An operand that has no value here.
     Opaque(Reason),
     Operator(Operator),
@@ -38,6 +51,15 @@ pub enum Kind {
     Relation(Relation),
     Function(Function),
     Series(Fold),
+    Integral,
+    /// `dx`, with the name of its variable.
+    Differential(String),
+    Limit,
+    Gradient,
+    /// The `∘` between two functions.
+    Compose,
+    /// The primes after a bracket, by their number.
+    Primes(usize),
     Stack(Stack, Vec<Vec<Token>>),
     Open,
     Close,
@@ -72,12 +94,14 @@ impl Token {
         match self.kind {
             Kind::Stack(stack, _) => !matches!(stack, Stack::Superscript | Stack::Subscript),
             Kind::Open | Kind::Function(_) | Kind::Series(_) => true,
+            Kind::Integral | Kind::Limit | Kind::Gradient => true,
             _ => self.is_atom(),
         }
     }
 
     pub fn ends_operand(&self) -> bool {
         self.is_atom()
+            || matches!(self.kind, Kind::Differential(_) | Kind::Primes(_))
             || matches!(
                 self.kind,
                 Kind::Stack(..) | Kind::Close | Kind::Percent | Kind::Degree | Kind::Bang | Kind::Ellipsis
@@ -85,7 +109,11 @@ impl Token {
     }
 
     fn is_atom(&self) -> bool {
-        matches!(self.kind, Kind::Number(_) | Kind::Known(_) | Kind::Letter(_) | Kind::Opaque(_) | Kind::Word)
+        self.letter().is_some()
+            || matches!(
+                self.kind,
+                Kind::Number(_) | Kind::Known(_) | Kind::Callee(_) | Kind::Opaque(_) | Kind::Word
+            )
     }
 
     pub fn is_number(&self) -> bool {
@@ -93,7 +121,7 @@ impl Token {
     }
 
     pub fn is_infix(&self) -> bool {
-        matches!(self.kind, Kind::Operator(_) | Kind::Foreign)
+        matches!(self.kind, Kind::Operator(_) | Kind::Foreign | Kind::Compose)
     }
 
     pub fn relation(&self) -> Option<Relation> {
@@ -101,7 +129,10 @@ impl Token {
     }
 
     pub fn letter(&self) -> Option<&str> {
-        if let Kind::Letter(name) = &self.kind { Some(name) } else { None }
+        match &self.kind {
+            Kind::Letter(name) | Kind::Indexed { name, .. } => Some(name),
+            _ => None,
+        }
     }
 
     pub fn parts(&self) -> &[Vec<Token>] {

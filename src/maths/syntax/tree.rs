@@ -1,14 +1,15 @@
 //! The expression tree.
 
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::function::Function;
 use crate::maths::number::Number;
-use crate::maths::number::exact::Operator;
+use crate::maths::number::exact::{Operator, Rational};
 use crate::maths::number::relation::Relation;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {
     Sum,
     Product,
@@ -18,6 +19,27 @@ impl Fold {
     pub fn operator(self) -> Operator {
         if self == Fold::Sum { Operator::Add } else { Operator::Multiply }
     }
+}
+
+/// From where a variable comes to its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Approach {
+    Both,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Bounds {
+    pub from: Expr,
+    pub to: Expr,
+}
+
+/// One line of a piecewise definition. «En otro caso» has no condition.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Branch {
+    pub value: Expr,
+    pub condition: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,11 +56,25 @@ impl PartialEq for Expr {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.kind.hash(hasher);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum ExprKind {
     Number(Number),
     /// A letter with its subscript, accent and primes: `x_1′`.
     Symbol(String),
+    /// A symbol such as `a_{n+1}`, which is a term of a sequence if the page has defined `a_n`.
+    /// The index is part of its name and no child, since `x_i` need not depend on any i.
+    Indexed {
+        name: String,
+        stem: String,
+        index: Box<Expr>,
+    },
+    Infinity,
     /// The dots that stand for some terms of a `Fold`.
     Dots,
     /// A sum or a product of terms. What is subtracted is `Negative`, and a divisor is `Reciprocal`.
@@ -87,6 +123,53 @@ pub enum ExprKind {
         to: Box<Expr>,
         body: Box<Expr>,
     },
+    /// A definite integral binds its variable. An indefinite one has no bounds, and is a function of it.
+    Integral {
+        variable: String,
+        bounds: Option<Box<Bounds>>,
+        body: Box<Expr>,
+    },
+    Limit {
+        variable: String,
+        target: Box<Expr>,
+        approach: Approach,
+        body: Box<Expr>,
+    },
+    Cases {
+        branches: Vec<Branch>,
+    },
+
+    // `eval::resolve` rewrites the nodes below in terms of those above.
+    /// A function of the author's, at some arguments: `f(3)`, `f′(x)`.
+    Apply {
+        callee: Box<Expr>,
+        arguments: Vec<Expr>,
+    },
+    /// `f ∘ g`.
+    Compose {
+        outer: Box<Expr>,
+        inner: Box<Expr>,
+    },
+    Derivative {
+        variable: String,
+        is_partial: bool,
+        body: Box<Expr>,
+    },
+    /// A derivative that does not name its variable: `(x²)′`, `f^{(4)}`.
+    Prime {
+        operand: Box<Expr>,
+        order: Box<Expr>,
+    },
+    Gradient {
+        operand: Box<Expr>,
+    },
+    /// `[F]_a^b`, or with no `from`, `F|_{x=a}`. It seldom names its variable.
+    Evaluation {
+        body: Box<Expr>,
+        variable: Option<String>,
+        from: Option<Box<Expr>>,
+        to: Box<Expr>,
+    },
 }
 
 pub type Symbols<'a> = BTreeSet<&'a str>;
@@ -115,10 +198,14 @@ impl From<Number> for Expr {
 
 /// Visits the children of a node in reading order. It is a macro so that it serves shared and mutable references.
 macro_rules! visit_children {
-    ($kind:expr, $visit:ident) => {
-        match $kind {
-            ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Dots => {}
-            ExprKind::Negative { operand } | ExprKind::Reciprocal { operand } => $visit(operand),
+    ($kind:expr, $visit:ident, $($borrow:tt)+) => {
+        match $($borrow)+ $kind {
+            ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Indexed { .. } => {}
+            ExprKind::Infinity | ExprKind::Dots => {}
+            ExprKind::Negative { operand }
+            | ExprKind::Reciprocal { operand }
+            | ExprKind::Gradient { operand }
+            | ExprKind::Derivative { body: operand, .. } => $visit(operand),
             ExprKind::Fold { terms: children, .. }
             | ExprKind::Call { arguments: children, .. }
             | ExprKind::Matrix { cells: children, .. } => {
@@ -127,7 +214,10 @@ macro_rules! visit_children {
                 }
             }
             ExprKind::Power { base: first, exponent: second }
-            | ExprKind::Compare { left: first, right: second, .. } => {
+            | ExprKind::Compare { left: first, right: second, .. }
+            | ExprKind::Limit { target: first, body: second, .. }
+            | ExprKind::Compose { outer: first, inner: second }
+            | ExprKind::Prime { operand: first, order: second } => {
                 $visit(first);
                 $visit(second);
             }
@@ -142,6 +232,35 @@ macro_rules! visit_children {
                 $visit(from);
                 $visit(to);
                 $visit(body);
+            }
+            ExprKind::Integral { bounds, body, .. } => {
+                if let Some(bounds) = bounds {
+                    let Bounds { from, to } = $($borrow)+ **bounds;
+                    $visit(from);
+                    $visit(to);
+                }
+                $visit(body);
+            }
+            ExprKind::Cases { branches } => {
+                for Branch { value, condition } in branches {
+                    $visit(value);
+                    if let Some(condition) = condition {
+                        $visit(condition);
+                    }
+                }
+            }
+            ExprKind::Apply { callee, arguments } => {
+                $visit(callee);
+                for argument in arguments {
+                    $visit(argument);
+                }
+            }
+            ExprKind::Evaluation { body, from, to, .. } => {
+                $visit(body);
+                if let Some(from) = from {
+                    $visit(from);
+                }
+                $visit(to);
             }
         }
     };
@@ -162,6 +281,32 @@ impl Expr {
             Ok([only]) => only,
             Err(terms) => ExprKind::Fold { fold, terms }.into(),
         }
+    }
+
+    pub fn plus(self, other: Expr) -> Expr {
+        Expr::fold(Fold::Sum, [self, other])
+    }
+
+    pub fn minus(self, other: Expr) -> Expr {
+        self.plus(other.negative())
+    }
+
+    pub fn times(self, other: Expr) -> Expr {
+        Expr::fold(Fold::Product, [self, other])
+    }
+
+    pub fn apply(self, arguments: impl Into<Vec<Expr>>) -> Expr {
+        ExprKind::Apply { callee: self.into(), arguments: arguments.into() }.into()
+    }
+
+    pub fn limit(self, variable: &str, target: Expr, approach: Approach) -> Expr {
+        ExprKind::Limit { variable: variable.into(), target: target.into(), approach, body: self.into() }
+            .into()
+    }
+
+    /// A term of a sequence is the value of a function whose name ends in `_`.
+    pub fn term(stem: &str, index: Expr) -> Expr {
+        Expr::symbol(format!("{stem}_")).apply([index])
     }
 
     pub fn negative(self) -> Expr {
@@ -198,7 +343,7 @@ impl Expr {
     }
 
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
-        visit_children!(&self.kind, visit)
+        visit_children!(self.kind, visit, &)
     }
 
     pub fn children(&self) -> Vec<&Expr> {
@@ -209,7 +354,21 @@ impl Expr {
 
     /// Changes each child in place.
     pub fn change_children(&mut self, mut change: impl FnMut(&mut Expr)) {
-        visit_children!(&mut self.kind, change)
+        visit_children!(self.kind, change, &mut)
+    }
+
+    /// Changes each child in place, up to the first error.
+    pub fn try_change_children<E>(
+        &mut self,
+        mut change: impl FnMut(&mut Expr) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut result = Ok(());
+        self.change_children(|child| {
+            if result.is_ok() {
+                result = change(child);
+            }
+        });
+        result
     }
 
     /// The node itself and all that it holds.
@@ -241,16 +400,48 @@ impl Expr {
         free
     }
 
-    fn add_symbols<'a>(&'a self, free: &mut Symbols<'a>) {
+    /// If it is a binder: its variable, and the child in which that is bound, which is always its last.
+    pub fn binding(&self) -> Option<(&str, &Expr)> {
         match &self.kind {
-            ExprKind::Symbol(name) => _ = free.insert(name),
-            ExprKind::Series { variable, from, to, body, .. } => {
-                free.extend(body.symbols().into_iter().filter(|name| name != variable));
-                from.add_symbols(free);
-                to.add_symbols(free);
-            }
-            _ => self.for_each_child(|child| child.add_symbols(free)),
+            ExprKind::Series { variable, body, .. }
+            | ExprKind::Limit { variable, body, .. }
+            | ExprKind::Integral { variable, bounds: Some(_), body } => Some((variable, body)),
+            _ => None,
         }
+    }
+
+    fn add_symbols<'a>(&'a self, free: &mut Symbols<'a>) {
+        if let Some((variable, body)) = self.binding() {
+            free.extend(body.symbols().into_iter().filter(|name| *name != variable));
+            self.for_each_child(|child| {
+                if !std::ptr::eq(child, body) {
+                    child.add_symbols(free);
+                }
+            });
+            return;
+        }
+        match &self.kind {
+            ExprKind::Symbol(name) | ExprKind::Indexed { name, .. } => _ = free.insert(name),
+            ExprKind::Integral { variable, .. } | ExprKind::Derivative { variable, .. } => {
+                _ = free.insert(variable)
+            }
+            _ => {}
+        }
+        self.for_each_child(|child| child.add_symbols(free));
+    }
+
+    pub fn depends_on(&self, name: &str) -> bool {
+        self.symbols().contains(name)
+    }
+
+    /// The number that it is, if it is written as one.
+    pub fn fraction(&self) -> Option<&Rational> {
+        if let ExprKind::Number(number) = &self.kind { number.exact() } else { None }
+    }
+
+    /// Whether it is a sum whose dots never end.
+    pub fn is_endless(&self) -> bool {
+        matches!(&self.kind, ExprKind::Fold { fold: Fold::Sum, terms } if terms.last().is_some_and(Expr::is_dots))
     }
 
     pub fn is_negative(&self) -> bool {
@@ -262,7 +453,10 @@ impl Expr {
     }
 
     pub fn name(&self) -> Option<&str> {
-        if let ExprKind::Symbol(name) = &self.kind { Some(name) } else { None }
+        match &self.kind {
+            ExprKind::Symbol(name) | ExprKind::Indexed { name, .. } => Some(name),
+            _ => None,
+        }
     }
 
     pub fn is_symbol(&self, name: &str) -> bool {
@@ -279,7 +473,8 @@ impl Expr {
 
     /// Whether it is more than a number or a letter with its sign.
     pub fn is_compound(&self) -> bool {
-        !matches!(self.unsigned().kind, ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Dots)
+        use ExprKind::{Dots, Indexed, Infinity, Number, Symbol};
+        !matches!(self.unsigned().kind, Number(_) | Symbol(_) | Indexed { .. } | Infinity | Dots)
     }
 
     /// Whether its value is a yes or a no.

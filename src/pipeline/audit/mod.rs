@@ -1,5 +1,6 @@
 //! Finds false mathematics in a text that belongs to no site.
 
+mod latex;
 mod markup;
 mod moduli;
 mod parts;
@@ -8,18 +9,20 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use markup::Markup;
+use rayon::prelude::*;
 
-use crate::check::locate::{Excerpt, Locator};
+use crate::check::locate::Locator;
 use crate::diagnostic::{Code, Fault, Place, Source};
 use crate::facts::phrase::Notation;
-use crate::formula::macros::Macros;
+use crate::formula::macros::{self, Macros};
 use crate::maths::number::exact::Rational;
 use crate::maths::syntax::numerals::Dialect;
+use crate::passages::Excerpt;
 use crate::passages::reader;
 use crate::passages::{Passage, Role, readable};
-use crate::statements::Text;
 use crate::statements::read::PageSettings;
 use crate::statements::verdict::{Judgement, Moduli, Statement, Tally, Verdict};
+use crate::statements::{self, Checker};
 
 pub struct Finding {
     /// The text of its statement.
@@ -44,7 +47,13 @@ pub struct Audit {
 }
 
 impl Audit {
-    fn note(&mut self, statement: &Statement, text: &str, mut place: impl FnMut(&Judgement) -> Place) {
+    /// `locate` gives the place of a link, and those of its premises.
+    fn note(
+        &mut self,
+        statement: &Statement,
+        text: &str,
+        mut locate: impl FnMut(&Judgement) -> (Place, Vec<Place>),
+    ) {
         let is_evaluated = statement
             .verdicts()
             .any(|verdict| !matches!(verdict, Verdict::Unchecked(_) | Verdict::Untestable(_)));
@@ -52,59 +61,93 @@ impl Audit {
         self.skipped += usize::from(!is_evaluated);
         self.links.add(statement.verdicts());
         for link in statement.objections() {
+            let (place, premises) = locate(link);
             let fault = match &link.verdict {
                 Verdict::False(message) | Verdict::Malformed(message) => {
-                    Fault::at(Code::FalseStatement, place(link), message)
+                    Fault::at(Code::FalseStatement, place, message)
                 }
                 Verdict::Doubtful(message) | Verdict::Rounded(message) => {
-                    Fault::at(Code::Doubtful, place(link), message).into_warning()
+                    Fault::at(Code::Doubtful, place, message).into_warning()
                 }
-                Verdict::Untestable(reason) => Fault::at(
-                    Code::Untestable,
-                    place(link),
-                    format!("this identity cannot be tested: {reason}"),
-                ),
+                Verdict::Untestable(reason) => {
+                    Fault::at(Code::Untestable, place, format!("this identity cannot be tested: {reason}"))
+                }
                 Verdict::Proved | Verdict::Tested | Verdict::Unchecked(_) => continue,
             };
-            self.findings.push(Finding { text: readable(text), fault, moduli: link.moduli.clone() });
+            self.findings.push(Finding {
+                text: readable(text),
+                fault: fault.given(premises),
+                moduli: link.moduli.clone(),
+            });
         }
     }
 
     /// Code is left alone, and so is what the page itself strikes out or marks as false.
-    fn read_html(&mut self, html: &str, settings: &PageSettings, mut place: impl FnMut(Excerpt) -> Place) {
+    fn read_html(&mut self, html: &str, settings: &PageSettings, mut place: impl FnMut(&Excerpt) -> Place) {
+        let mut checker = Checker::default();
         reader::read(html, |_| {}, &mut |passage: &Passage| {
             let unread = passage.spans.iter().filter(|span| {
                 matches!(span.role, Role::Notation(Notation::Code) | Role::Wrong | Role::Struck)
             });
-            let Some(text) = Text::of(passage, unread.map(|span| span.range.clone())) else { return };
-            for statement in text.statements(Dialect::Unknown, |_| vec![settings.clone()]) {
-                let written = &passage.text[statement.range.clone()];
-                self.note(&statement, written, |link| place(Excerpt::of_link(passage, &statement, link)));
+            let unread = unread.map(|span| span.range.clone()).collect();
+            for statement in checker.passage(passage, unread, Dialect::Unknown, &|_| vec![settings.clone()]) {
+                self.note(&statement, &passage.text[statement.range.clone()], |link| {
+                    (
+                        place(&statement.excerpt_of(link, passage)),
+                        link.premises.iter().map(&mut place).collect(),
+                    )
+                });
             }
         });
     }
 
+    fn append(&mut self, other: Audit) {
+        self.equations += other.equations;
+        self.skipped += other.skipped;
+        self.links += other.links;
+        self.findings.extend(other.findings);
+    }
+
+    fn of_part(
+        source: &Arc<Source>,
+        part: Range<usize>,
+        markup: Markup,
+        mut macros: Arc<Macros>,
+        settings: &PageSettings,
+    ) -> Audit {
+        let mut audit = Audit::default();
+        let Some(page) = markup::to_html(source, part.clone(), markup, &mut macros) else {
+            audit.read_plain(source, part, settings);
+            return audit;
+        };
+        audit.skipped += page.unread_formulas;
+        let mut locator = Locator::new(&page.traced, &page.registry.files);
+        audit.read_html(page.traced.html(), settings, |excerpt| {
+            locator.place(excerpt).unwrap_or_else(|| Place::new(source, part.start..part.start))
+        });
+        audit
+    }
+
+    /// The parts are read on all cores. Each needs only the macros of those before it.
     fn read_parts(&mut self, source: &Arc<Source>, markup: Markup, settings: &PageSettings) {
-        let mut macros = Arc::new(Macros::default());
+        let (mut macros, mut jobs) = (Arc::new(Macros::default()), Vec::new());
         for part in parts::of(&source.text) {
-            let Some(page) = markup::to_html(source, part.clone(), markup, &mut macros) else {
-                self.read_plain(source, part, settings);
-                continue;
-            };
-            self.skipped += page.unread_formulas;
-            let mut locator = Locator::new(&page.traced, &page.registry.files);
-            self.read_html(page.traced.html(), settings, |excerpt| {
-                locator.place(&excerpt).unwrap_or_else(|| Place::new(source, part.start..part.start))
-            });
+            jobs.push((part.clone(), macros.clone()));
+            if part.end < source.text.len() && macros::may_define(&source.text[part.clone()]) {
+                markup::to_html(source, part, markup, &mut macros);
+            }
         }
+        let audits =
+            jobs.into_par_iter().map(|(part, macros)| Audit::of_part(source, part, markup, macros, settings));
+        audits.collect::<Vec<_>>().into_iter().for_each(|audit| self.append(audit));
     }
 
     fn read_plain(&mut self, source: &Arc<Source>, part: Range<usize>, settings: &PageSettings) {
-        for statement in
-            Text::plain(&source.text[part.clone()]).statements(Dialect::Unknown, |_| vec![settings.clone()])
-        {
+        for statement in statements::in_plain_text(&source.text[part.clone()], Dialect::Unknown, &|_| {
+            vec![settings.clone()]
+        }) {
             let statement = statement.moved(part.start);
-            let place = |link: &Judgement| Place::new(source, statement.range_of(link));
+            let place = |link: &Judgement| (Place::new(source, statement.range_of(link)), Vec::new());
             self.note(&statement, &source.text[statement.range.clone()], place);
         }
     }
@@ -117,7 +160,7 @@ pub fn audit(source: &Arc<Source>, markup: Markup, modulus: Option<Rational>) ->
     );
     let opening = source.text.trim_start().chars().take(9).collect::<String>().to_lowercase();
     if markup == Markup::Html || opening.starts_with("<!doctype") || opening.starts_with("<html") {
-        audit.read_html(&source.text, &settings, |excerpt| Place::new(source, excerpt.raw));
+        audit.read_html(&source.text, &settings, |excerpt| Place::new(source, excerpt.raw.clone()));
     } else {
         audit.read_parts(source, markup, &settings);
     }

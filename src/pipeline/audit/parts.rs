@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::markup::UNREAD;
+use super::latex::UNREAD;
 
 const PART_BYTES: usize = 512 << 10;
 

@@ -49,7 +49,7 @@ fn statement(ledger: &Ledger, stated: &Stated, kind: &str, members: &mut Names) 
     members.extend([
         ("kind", Variable::text(kind)),
         ("value", ledger.statement(stated)),
-        ("meaning", Variable::text(&stated.reasons_in_spanish())),
+        ("meaning", ledger.label(Notation::Name, &stated.explanation())),
     ]);
 }
 

@@ -81,7 +81,7 @@ fn unchecked(ledger: &Ledger) -> Variable {
             Variable::group([
                 ("statement", ledger.statement(stated)),
                 ("is_partly_checked", Variable::flag(stated.extent() == Extent::Partly)),
-                ("why", Variable::text(&stated.reasons_in_spanish())),
+                ("why", Variable::text(&stated.explanation())),
                 ("url", Variable::text(&url(page, spot.target))),
             ])
         });

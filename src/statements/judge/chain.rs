@@ -1,30 +1,33 @@
 //! The verdicts on the links of one chain.
 
-use super::link;
+use super::informed::Place;
+use super::trial::antiderivative_variable;
+use super::{Knowledge, link};
 use crate::maths::eval::CONSTANTS;
+use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{Kind, Token};
+use crate::maths::syntax::tree::ExprKind;
 use crate::passages::Annotation;
+use crate::statements::purpose;
 use crate::statements::read::chain::Chain;
 use crate::statements::read::runs::Run;
+use crate::statements::read::side::Side;
+use crate::statements::scope::definition;
 use crate::statements::verdict::{Judgement, Statement, Verdict};
 
-fn judge_link(chain: &Chain, left: usize, relation: Relation, right: usize, budget: &Budget) -> Judgement {
-    match chain.link(left, relation, right) {
-        Ok(link) => link::judge(&link, budget),
-        Err(reason) => reason.into(),
-    }
-}
+/// A side that its neighbour does not confirm is compared with at most so many earlier ones.
+const MAX_BRIDGES: usize = 6;
 
 /// An identity may start or end in a name for its value: `f(x) = (x + 1)² = x² + 2x + 1`. Its other links must be tested.
 fn demand_tests(links: &mut [Judgement], sides: &[&[Token]]) {
     let is_name = |side: &[Token]| {
         matches!(
             side,
-            [Token { kind: Kind::Letter(_), .. }]
-                | [Token { kind: Kind::Opaque(Reason::UnknownFunction), .. }, ..]
+            [Token { kind: Kind::Letter(_) | Kind::Indexed { .. }, .. }]
+                | [Token { kind: Kind::Callee(_) | Kind::Opaque(Reason::UnknownFunction), .. }, ..]
         ) && !side.iter().any(|token| token.is_infix())
     };
     let has_tested = links.iter().any(|link| link.verdict.holds());
@@ -40,48 +43,121 @@ fn demand_tests(links: &mut [Judgement], sides: &[&[Token]]) {
     }
 }
 
-pub fn judge(run: &Run, chain: &Chain, budget: &Budget) -> Statement {
-    let mut statement = Statement { range: run.range(), links: Vec::new(), checked: Vec::new() };
-    let is_number = |at: usize| chain.sides[at].as_ref().is_ok_and(|side| side.symbols().is_empty());
-    let has_only_constants = |at: usize| {
-        chain.sides[at].as_ref().is_ok_and(|side| side.symbols().iter().all(|name| CONSTANTS.contains(name)))
-    };
-    // The last side that is a number, and what the chain has said of it since.
-    let mut last_number: Option<(usize, Relation)> = None;
-    for (left, &(relation, _)) in chain.relations.iter().enumerate() {
-        let right = left + 1;
-        let mut judgement = judge_link(chain, left, relation, right, budget);
-        let mut agrees_with = (judgement.is_calculation && judgement.verdict.holds()).then_some(left);
-        last_number = match last_number {
-            _ if is_number(left) => Some((left, relation)),
-            Some((side, first)) => first.followed_by(relation).map(|both| (side, both)),
-            None => None,
+struct Judge<'a> {
+    chain: &'a Chain<'a>,
+    knowledge: &'a Knowledge<'a>,
+    /// Whether its first side is a name that it defines.
+    defines: bool,
+    integration_variables: Vec<&'a str>,
+    /// The first side that has an indefinite integral.
+    first_antiderivative: Option<usize>,
+    budget: &'a Budget,
+}
+
+impl Judge<'_> {
+    fn side_is(&self, at: usize, is_wanted: impl Fn(&Side) -> bool) -> bool {
+        self.chain.sides[at].as_ref().is_ok_and(is_wanted)
+    }
+
+    fn link(&self, left: usize, relation: Relation, right: usize) -> Judgement {
+        let place = Place {
+            defines: self.defines && left == 0,
+            follows_antiderivative: self.first_antiderivative.is_some_and(|first| first < left),
+            integration_variables: &self.integration_variables,
         };
-        // In `3 + 4 = y = 8` no link is false, and the chain is.
-        if let Some((first, relation)) = last_number
-            && first != left
-            && is_number(right)
-            && !(has_only_constants(left) && judgement.is_calculation)
+        match self
+            .chain
+            .link(left, relation, right)
+            .map(|link| link::judge(&link, self.knowledge, place, self.budget))
         {
-            let bridge = judge_link(chain, first, relation, right, budget);
-            agrees_with = bridge.verdict.holds().then_some(first);
-            // Two things that are near a third have no precision to keep.
-            if bridge.verdict.fails() && relation != Relation::Approximate {
-                judgement = bridge;
+            Ok(judgement) if place.defines && !judgement.verdict.holds() && !judgement.verdict.fails() => {
+                Reason::Definition.into()
+            }
+            Ok(judgement) => judgement,
+            Err(reason) => reason.into(),
+        }
+    }
+
+    /// Compares a side with earlier ones, over those that say nothing: in `3 + 4 = y = 8` no link is false, and the chain is.
+    /// The same serves for `0/0` between two limits, and for the steps of a change of variable.
+    fn bridge(&self, right: usize) -> Option<(usize, Judgement)> {
+        let is_number = |at: usize| self.side_is(at, |side| side.symbols().is_empty());
+        let is_calculus = |at: usize| self.side_is(at, |side| !side.is_elementary());
+        let mut relation = self.chain.relations[right - 1].0;
+        for left in (0..right - 1).rev().take(MAX_BRIDGES) {
+            relation = self.chain.relations[left].0.followed_by(relation)?;
+            let are_numbers = is_number(left) && is_number(right);
+            if are_numbers || (is_calculus(left) && self.chain.sides[right].is_ok()) {
+                let judgement = self.link(left, relation, right);
+                // Two things that are near a third have no precision to keep.
+                if judgement.verdict.holds()
+                    || (judgement.verdict.fails() && relation != Relation::Approximate)
+                {
+                    return Some((left, judgement));
+                } else if are_numbers && !is_calculus(left) {
+                    return None;
+                }
             }
         }
-        if let Some(other) = agrees_with {
-            statement
-                .checked
-                .extend([other, right].iter().flat_map(|&at| &chain.sides[at]).map(|side| side.range()));
-            statement
-                .checked
-                .extend(chain.modulus.iter().flatten().filter_map(|modulus| modulus.range.clone()));
+        None
+    }
+
+    fn statement(&self, run: &Run) -> Statement {
+        let (chain, mut statement) = (self.chain, Statement { range: run.range(), ..Statement::default() });
+        for (left, &(relation, _)) in chain.relations.iter().enumerate() {
+            let right = left + 1;
+            let mut judgement = self.link(left, relation, right);
+            let mut agrees_with = (judgement.is_calculation && judgement.verdict.holds()).then_some(left);
+            if matches!(judgement.verdict, Verdict::Unchecked(_))
+                && let Some((earlier, bridge)) = self.bridge(right)
+            {
+                agrees_with = (bridge.is_calculation && bridge.verdict.holds()).then_some(earlier);
+                if bridge.verdict.fails() {
+                    judgement = bridge;
+                }
+            }
+            if let Some(other) = agrees_with {
+                statement
+                    .checked
+                    .extend([other, right].iter().flat_map(|&at| &chain.sides[at]).map(Side::range));
+                statement
+                    .checked
+                    .extend(chain.modulus.iter().flatten().filter_map(|modulus| modulus.range.clone()));
+            }
+            statement.links.push(Judgement { range: chain.range_of_link(left), ..judgement });
         }
-        statement.links.push(Judgement { range: chain.range_of_link(left), ..judgement });
+        if chain.context.annotation == Annotation::Identity && !statement.links.is_empty() {
+            demand_tests(&mut statement.links, &chain.written);
+        }
+        statement
     }
-    if chain.context.annotation == Annotation::Identity && !statement.links.is_empty() {
-        demand_tests(&mut statement.links, &chain.written);
-    }
-    statement
+}
+
+pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -> Statement {
+    let definition = definition::of(chain)
+        .filter(|found| !purpose::restates(found, knowledge.scope, knowledge.setting.cue));
+    let trees = || chain.sides.iter().flatten().map(Side::tree);
+    let integration_variables = trees().flat_map(|tree| tree.parts()).filter_map(|part| match &part.kind {
+        ExprKind::Integral { variable, .. } => Some(variable.as_str()),
+        _ => None,
+    });
+    let has_antiderivative = |side: &Result<Side, Reason>| {
+        side.as_ref().is_ok_and(|side| antiderivative_variable(side.tree()).is_some())
+    };
+    let judge = Judge {
+        chain,
+        knowledge,
+        defines: definition.is_some(),
+        integration_variables: integration_variables.collect(),
+        first_antiderivative: chain.sides.iter().position(has_antiderivative),
+        budget,
+    };
+    let symbols = trees().skip(usize::from(judge.defines)).flat_map(|tree| tree.symbols());
+    // A formula such as `A = πr²` does not make r an unknown: its value may come next.
+    let is_formula = definition.as_ref().is_some_and(|found| matches!(found.meaning, Meaning::Value(_)));
+    let variables = symbols
+        .filter(|name| !CONSTANTS.contains(name) && (!is_formula || name.starts_with(['x', 'y', 't'])))
+        .map(Into::into)
+        .collect();
+    Statement { definition, variables, ..judge.statement(run) }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use num_traits::Signed;
 
+use super::memory::Memory;
 use crate::maths::eval::identity::{Counterexample, Identity};
 use crate::maths::eval::{Conventions, Evaluator};
 use crate::maths::number::Number;
@@ -14,11 +15,12 @@ use crate::maths::syntax::function::Function;
 use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
-use crate::statements::read::side;
+use crate::statements::read::side::{self, Side};
 
 /// How many digits of a real can be compared with a printed decimal.
 const REAL_DIGITS: i32 = 110;
 
+#[derive(Clone)]
 pub enum Outcome {
     Holds {
         is_exact: bool,
@@ -48,7 +50,13 @@ pub fn holds(link: &Link, a: &Value, b: &Value, budget: &Budget) -> Computed<boo
             return Err(ArithmeticError::TooClose);
         }
     }
-    Ok(if link.is_truncated() { distance < unit } else { distance * whole(2) <= unit })
+    // Digits before dots are rounded, or cut and so nearer to zero than the value.
+    let is_cut_from = |side: &Side, printed: &Value, value: &Value| {
+        let size = |value: &Value| value.number().map(|number| number.approximate().abs());
+        side.is_truncated && size(printed).ok() <= size(value).ok()
+    };
+    let is_cut = is_cut_from(link.left, a, b) || is_cut_from(link.right, b, a);
+    Ok(if is_cut { distance < unit } else { distance * whole(2) <= unit })
 }
 
 /// The usual ways to read angles, logarithms and dots in a link, the likeliest first.
@@ -92,6 +100,23 @@ fn cuts_an_angle(link: &Link, left: &Expr, right: &Expr) -> bool {
 
 /// A link holds if it does under any reading. Otherwise it fails as under the likeliest reading.
 pub fn compare(link: &Link, constants: &[&str], budget: &Budget) -> Computed<Outcome> {
+    static OUTCOMES: Memory<Outcome> = Memory::new();
+    if link.modulus.is_some() {
+        return try_readings(link, constants, budget);
+    }
+    let sides = link.sides().map(|side| {
+        (
+            &side.readings,
+            side.is_truncated,
+            side.precision(|numeral| numeral.precision),
+            side.precision(|numeral| numeral.last_place),
+        )
+    });
+    let question = (sides, link.relation, link.is_marked_identity(), constants);
+    OUTCOMES.recall(question, budget, || try_readings(link, constants, budget))
+}
+
+fn try_readings(link: &Link, constants: &[&str], budget: &Budget) -> Computed<Outcome> {
     let symbols = Vec::from_iter(link.symbols().into_iter().filter(|name| !constants.contains(name)));
     let is_exact = Cell::new(symbols.is_empty() && !link.is_approximate());
     let holds = |a: &Value, b: &Value| {

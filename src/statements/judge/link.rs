@@ -1,23 +1,46 @@
 //! The verdict on one link: the outcome of comparing its sides, made as loud as its purpose asks.
 
-use num_traits::Signed;
-
 use super::comparison::{Outcome, compare};
-use super::habits::{self, Mismatch};
-use super::{constants, message};
+use super::informed::{Informed, Place, has_conjugates};
+use super::{Knowledge, constants, failure, habits, message};
 use crate::maths::eval::CONSTANTS;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
-use crate::maths::number::relation::Relation;
-use crate::maths::number::value::Value;
-use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::Kind;
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
-use crate::statements::verdict::{Judgement, Moduli, Verdict};
+use crate::statements::verdict::{Judgement, Verdict};
 
-pub fn judge(link: &Link, budget: &Budget) -> Judgement {
+/// A link that holds by itself needs nothing of its page. Any other is tried with what the page has said.
+pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
+    let informed = || Informed { link, knowledge, place, budget }.judge();
+    if purpose::is_vacuous(link) {
+        return Reason::Vacuous.into();
+    } else if link.sides().iter().any(|side| !side.is_elementary()) || has_conjugates(link) {
+        return informed().unwrap_or(Reason::Limit.into());
+    }
+    let alone = by_itself(link, budget);
+    let knows_nothing = knowledge.scope.is_empty()
+        && knowledge.conditions.is_empty()
+        && knowledge.scope.conditions().next().is_none();
+    if alone.verdict.holds()
+        || alone.is_calculation
+        || link.symbols().is_empty()
+        || (knows_nothing && !place.follows_antiderivative)
+    {
+        return alone;
+    }
+    match informed() {
+        // A value that may no longer be meant does not excuse an identity that fails.
+        Some(informed) if informed.verdict.holds() && (informed.is_sure || !alone.verdict.fails()) => {
+            informed
+        }
+        Some(informed) if informed.verdict.fails() && !alone.verdict.fails() => informed,
+        _ => alone,
+    }
+}
+
+fn by_itself(link: &Link, budget: &Budget) -> Judgement {
     if let Some(reason) = purpose::reason_to_skip(link) {
         return reason.into();
     }
@@ -49,6 +72,12 @@ fn conclude(link: &Link, purpose: Purpose, outcome: Computed<Outcome>) -> Judgem
         {
             return Reason::Definition.into();
         }
+        Err(ArithmeticError::Undefined)
+            if purpose == Purpose::Calculation
+                && let Some(verdict) = failure::outside_domain(link) =>
+        {
+            return verdict.into();
+        }
         Err(error) => return Reason::from(error).into(),
         Ok(Outcome::Unclear) => return Reason::Ambiguous.into(),
         Ok(Outcome::Holds { is_exact: true }) => return Verdict::Proved.into(),
@@ -58,51 +87,10 @@ fn conclude(link: &Link, purpose: Purpose, outcome: Computed<Outcome>) -> Judgem
     };
     let counterexample = || message::counterexample(link, &at);
     match purpose {
-        Purpose::Calculation => failed_calculation(link, &at.left, &at.right),
+        Purpose::Calculation => failure::of_calculation(link, &at.left, &at.right),
         Purpose::Condition => Reason::Definition.into(),
         Purpose::MarkedIdentity => Verdict::False(format!("false identity: {}", counterexample())).into(),
         Purpose::Identity if link.is_cut() || habits::may_be_vectors(link) => Reason::Ambiguous.into(),
         Purpose::Identity => Verdict::Doubtful(format!("doubtful equation: {}", counterexample())).into(),
     }
-}
-
-/// The verdict on two values that are not in the link's relation.
-fn failed_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
-    let (is_foreign, is_modular) =
-        (link.context.dialect == Dialect::Unknown, link.modulus_for(a, b).is_some());
-    // A site's author can rephrase, so there only the ends of a sentence such as «la mitad de 8 = 4» are let off.
-    if link.is_cut() && (is_foreign || (link.left.is_bare() && link.right.is_bare())) {
-        return Reason::Words.into();
-    }
-    let Link { left, relation, right, .. } = *link;
-    let mismatch = Mismatch { left, right, a, b, relation, text: link.context.text };
-    if !is_modular
-        && !link.is_marked_identity()
-        && (mismatch.may_mean_otherwise() || (is_foreign && mismatch.is_informal()))
-    {
-        return Reason::Ambiguous.into();
-    }
-    let finding = message::falsehood(link, a, b);
-    if is_foreign && !is_modular && mismatch.is_rounding() {
-        return Verdict::Rounded(format!("rounded result: {finding}")).into();
-    }
-    let noun = if relation.is_equality() || link.is_approximate() { "equation" } else { "statement" };
-    let moduli = if is_modular { None } else { moduli(link, a, b) };
-    Judgement { moduli, ..Verdict::False(format!("false {noun}: {finding}")).into() }
-}
-
-/// The moduli in which a false equality of whole numbers would hold.
-fn moduli(link: &Link, a: &Value, b: &Value) -> Option<Moduli> {
-    let has_percentages = link.sides().iter().any(|side| side.has(&Kind::Percent));
-    if link.relation != Relation::Equal || link.has_decimals() || has_percentages {
-        return None;
-    }
-    let greatest_cell = |value: &Value| {
-        value.cells().into_iter().filter_map(|cell| cell.re.integer().ok()).map(Signed::abs).max()
-    };
-    let results = [(link.left, a), (link.right, b)].into_iter().filter(|(side, _)| side.is_result());
-    Some(Moduli {
-        greatest: a.greatest_modulus(b).ok()?,
-        result: results.filter_map(|(_, value)| greatest_cell(value)).min(),
-    })
 }

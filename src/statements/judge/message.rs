@@ -1,10 +1,16 @@
 //! Says what is wrong with a link.
 
+use num_traits::Signed;
+
 use crate::maths::eval::identity::Counterexample;
+use crate::maths::eval::numeric::sampling::Witness;
 use crate::maths::number::Number;
 use crate::maths::number::budget::Budget;
-use crate::maths::number::complex::briefly;
+use crate::maths::number::complex::{Complex, briefly};
 use crate::maths::number::exact::{self, Operator, Rational, whole};
+use crate::maths::number::interval::Interval;
+use crate::maths::number::matrix::Matrix;
+use crate::maths::number::real::Real;
 use crate::maths::number::relation::Relation;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
@@ -60,7 +66,14 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
                 if *function == Function::Root { "root" } else { "conjugate" },
                 parts.join(", ")
             ),
-            Kind::Letter(name) => name.clone(),
+            Kind::Stack(Stack::Derivative { is_partial }, _) => {
+                format!("{}{}/{}", if *is_partial { "∂" } else { "d" }, parts[0], parts[1])
+            }
+            Kind::Stack(Stack::Cases, _) => "{…}".into(),
+            Kind::Letter(name) | Kind::Indexed { name, .. } | Kind::Callee(name) => name.clone(),
+            Kind::Differential(variable) if !written.starts_with('∂') => {
+                format!("{}d{variable}", if at > 0 { " " } else { "" })
+            }
             Kind::Known(Expr { kind: ExprKind::Number(recurring), .. }) => {
                 format!("{}…", exact::fixed(&recurring.approximate(), 8))
             }
@@ -149,6 +162,68 @@ pub fn counterexample(link: &Link, at: &Counterexample) -> String {
         at.values.iter().map(|(name, value)| format!("{name} = {}", briefly(&Number::Exact(value.clone()))));
     let [a, b] = [&at.left, &at.right].map(brief);
     let finding = format!("with {} the left is {a} and the right is {b}", Vec::from_iter(values).join(", "));
+    between_sides(link, finding)
+}
+
+/// A part of a side, as it is written.
+pub fn part(link: &Link, part: &Expr) -> String {
+    let rows = link.sides().into_iter().flat_map(|side| token::rows(side.tokens));
+    let is_inside = |token: &&Token| part.span.start <= token.range.start && token.range.end <= part.span.end;
+    let mut written = rows.map(|row| Vec::from_iter(row.iter().filter(is_inside).cloned()));
+    written
+        .find(|tokens| !tokens.is_empty())
+        .map(|tokens| spelt(&tokens, link.context.text))
+        .unwrap_or_default()
+}
+
+/// A finite value, to the digits that every method vouches for. One that is that near a simple fraction is it.
+fn number_in(interval: Interval) -> Option<Number> {
+    if !interval.is_bounded() {
+        return None;
+    } else if interval.contains(0.0) {
+        return Some(Number::Exact(whole(0)));
+    }
+    let digits = (-libm::log10(interval.radius() / interval.size())).clamp(6.0, 9.0) as usize;
+    let value = exact::parse(&format!("{:.*e}", digits - 1, interval.middle()))?;
+    let is_short =
+        exact::decimals_needed(&value).is_some_and(|decimals| decimals < 5) && value.abs() < whole(10_000);
+    Some(if is_short {
+        Number::Exact(value)
+    } else {
+        Number::Real(Real::within(&value, &(value.abs() / whole(10u64.pow(12)))))
+    })
+}
+
+fn value_in(cells: &[Interval]) -> Option<Value> {
+    let cells: Vec<Complex> =
+        cells.iter().map(|cell| number_in(*cell).map(Complex::from)).collect::<Option<_>>()?;
+    Some(if let [only] = &cells[..] {
+        Value::Scalar(only.clone())
+    } else {
+        Value::Matrix(Matrix { rows: vec![cells] })
+    })
+}
+
+/// The values of both sides at a witness, unless one is infinite.
+pub fn values_of(witness: &Witness) -> Option<[Value; 2]> {
+    Some([value_in(&witness.left)?, value_in(&witness.right)?])
+}
+
+/// Says where a test in machine floats failed. The values are those of the sides, or of their derivatives.
+pub fn witness(link: &Link, Witness { values, left, right }: &Witness, is_derivative: bool) -> String {
+    let infinity = |cells: &[Interval]| if cells[0].high < 0.0 { "−∞" } else { "+∞" }.into();
+    let [a, b] =
+        [left, right].map(|cells| value_in(cells).map_or_else(|| infinity(cells), |value| brief(&value)));
+    let what = if is_derivative { "the derivative of the " } else { "the " };
+    let mut finding = format!("{what}left is {a} and {what}right is {b}");
+    if !values.is_empty() {
+        let values = values.iter().map(|(name, value)| format!("{name} = {}", (value * 1e4).round() / 1e4));
+        finding = format!("with {} {finding}", Vec::from_iter(values).join(", "));
+    }
+    between_sides(link, finding)
+}
+
+fn between_sides(link: &Link, finding: String) -> String {
     match link.sides().map(|side| shown(side, link.context.text)) {
         [Some(left), Some(right)] => format!("between {left} and {right}, {finding}"),
         _ => finding,

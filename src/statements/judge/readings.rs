@@ -1,6 +1,8 @@
 //! Tries each fair reading of a run. A statement is false only if none makes it true.
 
-use super::chain;
+use std::collections::BTreeSet;
+
+use super::{Knowledge, chain};
 use crate::maths::eval::value_of;
 use crate::maths::number::budget::Budget;
 use crate::maths::syntax::numerals::{self, Dialect, is_group_space};
@@ -14,24 +16,26 @@ use crate::statements::read::lexer;
 use crate::statements::read::runs::{self, Run};
 use crate::statements::verdict::{Statement, Verdict};
 
-/// Past these limits an equation is tried in fewer ways, which keeps the time linear.
-const MAX_AMBIGUOUS: usize = 6;
+/// A longer run is not read again with its numerals cut in other ways, which keeps the time linear.
 const MAX_REREAD_BYTES: usize = 400;
 
-/// The run with each choice of readings for its ambiguous numerals.
-fn choices(tokens: &[Token]) -> impl Iterator<Item = Vec<Token>> {
-    let ambiguous =
-        token::all(tokens).filter(|token| matches!(&token.kind, Kind::Number(all) if all.len() > 1)).count();
-    let is_free = ambiguous <= MAX_AMBIGUOUS;
-    (0..1usize << if is_free { ambiguous } else { 1 }).map(move |mut choice| {
+/// The run with each choice of readings for its ambiguous numerals. A point or a comma has one job in a statement.
+fn choices(tokens: &[Token], text: &str) -> impl Iterator<Item = Vec<Token>> {
+    let ambiguous_sign = |token: &Token| match &token.kind {
+        Kind::Number(readings) if readings.len() > 1 => {
+            text[token.range.clone()].chars().find(|c| ".,'’".contains(*c))
+        }
+        _ => None,
+    };
+    let signs = Vec::from_iter(BTreeSet::from_iter(token::all(tokens).filter_map(ambiguous_sign)));
+    (0..1usize << signs.len()).map(move |choice| {
         let mut tokens = tokens.to_vec();
         token::change_rows(&mut tokens, &mut |row| {
             for token in row {
-                if let Kind::Number(readings) = &mut token.kind
-                    && readings.len() > 1
-                {
-                    readings.rotate_left(choice & 1);
-                    choice >>= u8::from(is_free);
+                let place =
+                    ambiguous_sign(token).and_then(|sign| signs.iter().position(|known| *known == sign));
+                if let (Some(place), Kind::Number(readings)) = (place, &mut token.kind) {
+                    readings.rotate_left(choice >> place & 1);
                 }
             }
         });
@@ -87,7 +91,10 @@ fn malformed(tokens: &[Token], context: &Context) -> Option<String> {
     });
     let has_names = token::all(tokens).any(|token| match token.kind {
         Kind::Function(function) => function.is_transcendental(),
-        _ => matches!(token.kind, Kind::Word | Kind::Letter(_) | Kind::Opaque(_)),
+        _ => {
+            token.letter().is_some()
+                || matches!(token.kind, Kind::Word | Kind::Opaque(_) | Kind::Differential(_))
+        }
     });
     // Dates, versions and lists such as 1,2,3 have no group of three.
     let looks_grouped = context.dialect != Dialect::Unknown
@@ -109,7 +116,7 @@ fn malformed(tokens: &[Token], context: &Context) -> Option<String> {
     Some(message)
 }
 
-fn judge_run(run: &Run, context: &Context) -> Statement {
+fn judge_run(run: &Run, context: &Context, knowledge: &Knowledge) -> Statement {
     if let Some(message) = malformed(&run.tokens, context) {
         return Statement::of_one_link(run.range(), Verdict::Malformed(message));
     }
@@ -123,10 +130,10 @@ fn judge_run(run: &Run, context: &Context) -> Statement {
         }
     });
     settle_decimal_sign(&mut tokens, context.text);
-    letters::mark_functions(&mut tokens);
+    letters::mark_functions(&mut tokens, &|name| knowledge.scope.is_function(name));
     let budget = Budget::default();
-    let mut readings = choices(&tokens)
-        .map(|tokens| chain::judge(run, &Chain::read(run, &tokens, &context, &budget), &budget));
+    let mut readings = choices(&tokens, context.text)
+        .map(|tokens| chain::judge(run, &Chain::read(run, &tokens, &context, &budget), knowledge, &budget));
     let mut best = readings.next().expect("there is always one reading");
     while best.badness() != [0; 3]
         && let Some(other) = readings.next()
@@ -159,11 +166,11 @@ fn rereadings(run: &Run, text: &str) -> Vec<String> {
     texts
 }
 
-fn judge_prose(text: &str, context: &Context) -> Vec<Statement> {
+fn judge_prose(text: &str, context: &Context, knowledge: &Knowledge) -> Vec<Statement> {
     let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), context.dialect));
     runs::split(&tokens, text, context.dialect)
         .iter()
-        .map(|run| judge_run(run, &Context { text, ..context.clone() }))
+        .map(|run| judge_run(run, &Context { text, ..context.clone() }, knowledge))
         .collect()
 }
 
@@ -172,15 +179,17 @@ fn is_sound(statement: &Statement) -> bool {
 }
 
 /// Gives one statement, or several if the run turns out to hold several.
-pub fn judge(run: &Run, context: &Context) -> Vec<Statement> {
-    let (first, text) = (judge_run(run, context), context.text);
+pub fn judge(run: &Run, context: &Context, knowledge: &Knowledge) -> Vec<Statement> {
+    let (first, text) = (judge_run(run, context, knowledge), context.text);
     if is_sound(&first) {
         return vec![first];
     }
     let is_true = |statement: &Statement| is_sound(statement) && statement.verdicts().any(Verdict::holds);
     let judge_parts = |parts: Vec<&[Token]>| {
         let parts = parts.into_iter().filter(|part| part.iter().any(|token| token.relation().is_some()));
-        Vec::from_iter(parts.map(|part| judge_run(&Run { tokens: part.to_vec(), ..*run }, context)))
+        Vec::from_iter(
+            parts.map(|part| judge_run(&Run { tokens: part.to_vec(), ..*run }, context, knowledge)),
+        )
     };
     // A colon may end a label, as in `n = 2: 1 + 2 = 3`.
     if let Some(colon) = run.tokens.iter().position(|token| &text[token.range.clone()] == ":") {
@@ -194,7 +203,7 @@ pub fn judge(run: &Run, context: &Context) -> Vec<Statement> {
         context.dialect == Dialect::Unknown && !run.tokens.iter().any(|token| token.in_formula);
     if is_foreign_prose && first.range.len() <= MAX_REREAD_BYTES {
         for other in rereadings(run, text) {
-            let statements = judge_prose(&other, context);
+            let statements = judge_prose(&other, context, knowledge);
             if !statements.is_empty() && statements.iter().all(is_true) {
                 return statements.into_iter().map(|found| found.moved(first.range.start)).collect();
             }
@@ -203,7 +212,7 @@ pub fn judge(run: &Run, context: &Context) -> Vec<Statement> {
     let may_be_lists = context.dialect == Dialect::Unknown || run.tokens.iter().any(|token| token.in_formula);
     if let Some(as_lists) = with_commas_as_lists(run, context)
         .filter(|_| may_be_lists)
-        .map(|run| judge_run(&run, context))
+        .map(|run| judge_run(&run, context, knowledge))
         .filter(is_true)
     {
         return vec![as_lists];

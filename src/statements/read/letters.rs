@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::side::Side;
 use crate::maths::syntax::function::Function;
-use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, Symbols};
 
@@ -39,24 +38,32 @@ fn is_argument(inside: &[Token]) -> Option<bool> {
     }
 }
 
-/// A letter before a bracket is an unknown function, unless the statement also uses it as a number.
-pub fn mark_functions(tokens: &mut [Token]) {
+/// A letter before a bracket is a function, unless the statement also uses it as a number.
+/// `is_function` says what the page has made of a name, if it has defined it.
+pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option<bool>) {
     let mut numbers = BTreeSet::new();
     for row in token::rows(tokens) {
         for (at, token) in row.iter().enumerate() {
-            if bracket_after(&row[at..]).and_then(is_argument).is_none() {
-                numbers.extend(token.letter().map(str::to_owned));
+            match &token.kind {
+                Kind::Differential(variable) => _ = numbers.insert(variable.clone()),
+                // Beside an integral, `π(4 − y)` counts no primes.
+                Kind::Integral => _ = numbers.insert("π".into()),
+                _ if bracket_after(&row[at..]).and_then(is_argument).is_none() => {
+                    numbers.extend(token.letter().map(str::to_owned))
+                }
+                _ => {}
             }
         }
     }
     token::change_rows(tokens, &mut |row| {
         for at in 0..row.len() {
-            let Some(name) = row[at].letter() else { continue };
-            if bracket_after(&row[at..])
-                .and_then(is_argument)
-                .is_some_and(|is_argument| is_argument || !numbers.contains(name))
-            {
-                row[at].kind = Kind::Opaque(Reason::UnknownFunction);
+            let (Some(name), Some(is_argument)) =
+                (row[at].letter(), bracket_after(&row[at..]).and_then(is_argument))
+            else {
+                continue;
+            };
+            if is_argument || is_function(name).unwrap_or(!numbers.contains(name)) {
+                row[at].kind = Kind::Callee(name.into());
             }
         }
     });

@@ -4,6 +4,8 @@
 //! the sides of a run.
 
 pub mod chain;
+pub mod conditions;
+pub mod cues;
 pub mod display;
 pub mod letters;
 pub mod lexer;

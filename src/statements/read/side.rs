@@ -6,15 +6,17 @@ use num_traits::Signed;
 
 use crate::maths::number::exact::{self, Operator, Rational, power_of_ten, whole};
 use crate::maths::number::value::Value;
+use crate::maths::syntax::function::Function;
 use crate::maths::syntax::numerals::Numeral;
 use crate::maths::syntax::parser;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
-use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold, Symbols};
 
 /// Past this, a power of ten is no precision that anybody prints.
 const MAX_PLACE: i32 = 30_000;
 
+#[derive(Clone)]
 pub struct Side<'a> {
     pub tokens: &'a [Token],
     /// Its trees, the likeliest first. There is at least one.
@@ -25,11 +27,20 @@ pub struct Side<'a> {
     pub is_cut: bool,
 }
 
+/// An expansion that ends in `+ o(x³)` says what one that ends in dots does.
+fn end_in_dots(tree: &mut Expr) {
+    if let ExprKind::Fold { fold: Fold::Sum, terms } = &mut tree.kind
+        && let Some(last) = terms.last_mut()
+        && matches!(&last.kind, ExprKind::Apply { callee, .. } if callee.is_symbol("o") || callee.is_symbol("O"))
+    {
+        last.kind = ExprKind::Dots;
+    }
+}
+
 impl<'a> Side<'a> {
     pub fn read(written: &'a [Token], is_cut: bool) -> Result<Side<'a>, Reason> {
         let (tokens, is_truncated) = match written {
             [] => return Err(Reason::Definition),
-            [.., sign, dots] if dots.kind == Kind::Ellipsis && sign.is_infix() => return Err(Reason::Limit),
             [tokens @ .., last, dots]
                 if dots.kind == Kind::Ellipsis
                     && last.is_number()
@@ -44,12 +55,28 @@ impl<'a> Side<'a> {
         if side.readings.last().is_some_and(|loose| loose.symbols().len() < side.symbols().len()) {
             side.readings.remove(0);
         }
+        side.readings.iter_mut().for_each(end_in_dots);
         side.is_truncated &= side.has_decimals();
         Ok(side)
     }
 
     pub fn tree(&self) -> &Expr {
         &self.readings[0]
+    }
+
+    /// Whether it has nothing of calculus, and no function of the author's.
+    pub fn is_elementary(&self) -> bool {
+        use ExprKind::{
+            Apply, Cases, Compose, Derivative, Evaluation, Gradient, Infinity, Integral, Limit, Prime,
+        };
+        self.tree().parts().all(|part| match &part.kind {
+            Apply { .. } | Compose { .. } | Cases { .. } | Infinity | Limit { .. } => false,
+            Derivative { .. } | Prime { .. } | Gradient { .. } | Integral { .. } | Evaluation { .. } => false,
+            ExprKind::Call { function: Function::Conjugate, .. } => {
+                part.symbols().iter().all(|name| *name == "i")
+            }
+            _ => !part.is_endless(),
+        })
     }
 
     pub fn symbols(&self) -> Symbols<'_> {

@@ -1,14 +1,14 @@
 //! Statements in prose.
 
 use crate::maths::syntax::numerals::Dialect;
-use crate::statements::Text;
+use crate::statements::in_plain_text;
 use crate::statements::read::PageSettings;
 use crate::statements::verdict::{Statement, Verdict};
 
 const SITE: Dialect = Dialect::Site { decimal: ',', group: Some('\u{202f}') };
 
 fn find(text: &str, dialect: Dialect) -> Vec<Statement> {
-    Text::plain(text).statements(dialect, |_| vec![PageSettings::default()])
+    in_plain_text(text, dialect, &|_| vec![PageSettings::default()])
 }
 
 /// A letter for each statement: True, False, Rounded, Malformed or Skipped.

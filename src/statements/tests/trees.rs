@@ -9,9 +9,9 @@ use crate::formula::{self, macros::Macros};
 use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::{readable, reader};
-use crate::statements::Text;
 use crate::statements::read::side::Side;
-use crate::statements::read::{letters, lexer, runs};
+use crate::statements::read::{letters, runs};
+use crate::statements::text::Text;
 
 const FORMULAS: &str = r"(a+b)^2 = a^2 + 2ab - \frac{b}{2}
     \sum_{k=1}^{n} 2k-1 = n^2
@@ -38,9 +38,9 @@ fn write_tree(expr: &Expr, text: &str, depth: usize, out: &mut String) {
 }
 
 fn write_sides(text: &Text, out: &mut String) {
-    let tokens = runs::settled(lexer::tokenize(&text.masked, text.formulas, &text.hidden, Dialect::Unknown));
+    let tokens = text.tokens(Dialect::Unknown);
     for mut run in runs::split(&tokens, &text.masked, Dialect::Unknown) {
-        letters::mark_functions(&mut run.tokens);
+        letters::mark_functions(&mut run.tokens, &|_| None);
         for side in run.tokens.split(|token| token.relation().is_some()) {
             for (index, tree) in Side::read(side, false).unwrap().readings.iter().enumerate() {
                 writeln!(out, "  {}", if index == 0 { "side" } else { "or else" }).unwrap();

@@ -1,5 +1,6 @@
 //! Tokens to a tree: the operators, from the weakest to the strongest.
 
+mod calculus;
 mod operand;
 
 use crate::maths::number::exact::Operator;
@@ -59,7 +60,7 @@ struct Parser<'a> {
     depth: usize,
     /// The next bar after an operand closes an absolute value.
     is_in_bars: bool,
-    /// The indices of the sums and products that are being read.
+    /// The variables of the sums, products and limits that are being read.
     indices: Vec<&'a str>,
 }
 
@@ -86,6 +87,7 @@ impl<'a> Parser<'a> {
     fn expected(&self, expected: Expected) -> Unreadable {
         let reason = match self.next() {
             Some(Kind::Opaque(reason)) => *reason,
+            Some(Kind::Differential(_)) => Reason::Limit,
             Some(Kind::Word) => Reason::Words,
             _ => Reason::Notation,
         };
@@ -149,6 +151,7 @@ impl<'a> Parser<'a> {
 
     fn sum(&mut self) -> Parsed {
         let mut terms = vec![self.product()?];
+        self.evaluate_at_bar(&mut terms)?;
         while let Some(Kind::Operator(sign @ (Operator::Add | Operator::Subtract))) = self.next() {
             let before = self.rest;
             self.rest = &self.rest[1..];
@@ -168,6 +171,7 @@ impl<'a> Parser<'a> {
                 }
                 _ => terms.push(term),
             }
+            self.evaluate_at_bar(&mut terms)?;
         }
         Ok(Expr::fold(Fold::Sum, terms))
     }
@@ -182,7 +186,7 @@ impl<'a> Parser<'a> {
                 matches!(self.rest.get(1), Some(Token { kind: Kind::Stack(Stack::Superscript, _), .. }))
             }
             Kind::Number(_) => token.in_formula && !last.is_number(),
-            Kind::Bar => !self.is_in_bars,
+            Kind::Bar => !self.is_in_bars && !self.sees_evaluation_bar(),
             Kind::Ellipsis => true,
             _ => token.starts_operand(),
         }
@@ -232,6 +236,7 @@ impl<'a> Parser<'a> {
             Expr::call(Function::Not, [self.comparison()?])
         } else {
             let operand = self.operand()?;
+            let operand = self.with_calculus_suffixes(self.spanning(before, operand))?;
             self.suffixed(self.spanning(before, operand))?
         };
         self.depth -= 1;

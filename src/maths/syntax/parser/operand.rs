@@ -1,13 +1,13 @@
 //! The operands: numbers, letters, brackets, functions and what is stacked.
 
-use super::{Expected, Parsed, Parser, Syntax, Unreadable};
+use super::{Expected, Parsed, Parser, Syntax, Unreadable, parse};
 use crate::maths::number::Number;
 use crate::maths::number::exact::{Operator, Rational};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{Kind, Stack, Token, has};
-use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
+use crate::maths::syntax::token::{self, Kind, Stack, Token, has};
+use crate::maths::syntax::tree::{Branch, Expr, ExprKind, Fold};
 
 fn whole_number(tokens: &[Token]) -> Option<&Rational> {
     let [Token { kind: Kind::Number(readings), .. }] = tokens else { return None };
@@ -17,6 +17,12 @@ fn whole_number(tokens: &[Token]) -> Option<&Rational> {
 fn is_proper_fraction(token: &Token) -> bool {
     let Kind::Stack(Stack::Fraction, parts) = &token.kind else { return false };
     whole_number(&parts[0]).zip(whole_number(&parts[1])).is_some_and(|(above, below)| above < below)
+}
+
+/// An argument with no brackets ends before the next function, sum, integral, limit or derivative.
+fn ends_argument(next: &Kind) -> bool {
+    use Kind::{Function, Integral, Limit, Series};
+    matches!(next, Function(_) | Series(_) | Integral | Limit | Kind::Stack(Stack::Derivative { .. }, _))
 }
 
 impl<'a> Parser<'a> {
@@ -32,12 +38,16 @@ impl<'a> Parser<'a> {
                 Ok(number)
             }
             Kind::Known(expr) => Ok(expr.clone()),
-            Kind::Letter(name) => match name.split_once('_') {
-                Some((_, subscript)) if self.indices.iter().any(|index| subscript.contains(index)) => {
-                    Err(self.refuse(Reason::UnknownFunction))
-                }
-                _ => Ok(Expr::symbol(name)),
-            },
+            Kind::Letter(name) => Ok(Expr::symbol(name)),
+            Kind::Indexed { name, index } => self.indexed(name, index),
+            Kind::Callee(name) => self.application(name),
+            Kind::Integral => self.integral(),
+            Kind::Limit => self.limit(),
+            Kind::Gradient => self.gradient(),
+            Kind::Stack(Stack::Derivative { is_partial }, parts) => {
+                self.derivative(*is_partial, &parts[0], &parts[1])
+            }
+            Kind::Stack(Stack::Cases, parts) => self.cases(parts),
             Kind::Ellipsis => Ok(ExprKind::Dots.into()),
             Kind::Open => {
                 let mut cells = self.bracketed()?;
@@ -60,12 +70,37 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// A subscript that holds the variable of a sum or a limit makes a term of a sequence.
+    fn indexed(&mut self, name: &str, index: &'a [Token]) -> Parsed {
+        let stem = name.split('_').next().unwrap_or(name);
+        let runs = token::all(index).any(|token| {
+            self.indices.iter().any(|variable| token.letter().is_some_and(|letter| letter.contains(variable)))
+        });
+        match parse(index, self.syntax) {
+            Ok(index) if runs => Ok(Expr::term(stem, index)),
+            Err(_) if runs => Err(self.refuse(Reason::UnknownFunction)),
+            Ok(index) => {
+                Ok(ExprKind::Indexed { name: name.into(), stem: stem.into(), index: index.into() }.into())
+            }
+            Err(_) => Ok(Expr::symbol(name)),
+        }
+    }
+
+    fn cases(&mut self, parts: &'a [Vec<Token>]) -> Parsed {
+        let mut branches = Vec::new();
+        for [value, condition] in parts.as_chunks().0 {
+            let condition = if condition.is_empty() { None } else { Some(self.whole(condition)?) };
+            branches.push(Branch { value: self.whole(value)?, condition });
+        }
+        Ok(ExprKind::Cases { branches }.into())
+    }
+
     fn each(&mut self, parts: &'a [Vec<Token>]) -> Result<Vec<Expr>, Unreadable> {
         parts.iter().map(|part| self.whole(part)).collect()
     }
 
     /// Reads the items up to the closing bracket.
-    fn bracketed(&mut self) -> Result<Vec<Expr>, Unreadable> {
+    pub(super) fn bracketed(&mut self) -> Result<Vec<Expr>, Unreadable> {
         let was_in_bars = std::mem::take(&mut self.is_in_bars);
         let mut items = vec![self.expression()?];
         while self.eat(&Kind::Comma) {
@@ -82,7 +117,9 @@ impl<'a> Parser<'a> {
         if !self.eat(&Kind::Bar) {
             return Err(self.expected(Expected::Close));
         }
-        if inner.symbols().iter().any(|name| name.starts_with(char::is_uppercase)) {
+        if inner.symbols().iter().any(|name| name.starts_with(char::is_uppercase))
+            && !inner.has(|part| matches!(part, ExprKind::Apply { .. }))
+        {
             return Err(self.refuse(Reason::NotNumbers));
         }
         Ok(Expr::call(Function::Abs, [inner]))
@@ -128,9 +165,9 @@ impl<'a> Parser<'a> {
             return Ok(vec![self.signed()?]);
         }
         let argument = if is_loose {
-            self.juxtaposed(|next| !matches!(next, Kind::Function(_) | Kind::Series(_)))?
+            self.juxtaposed(|next| !ends_argument(next))?
         } else {
-            self.juxtaposed(|next| !matches!(next, Kind::Function(_) | Kind::Series(_) | Kind::Open))?
+            self.juxtaposed(|next| !ends_argument(next) && *next != Kind::Open)?
         };
         // The divisor is likelier inside in `\sin \pi/2`, and outside in `\sin x/2`.
         let takes_divisor =
@@ -141,23 +178,24 @@ impl<'a> Parser<'a> {
         Ok(vec![argument])
     }
 
-    /// Reads `k = 1` below and `n` above, or `1 ≤ k ≤ n` below.
-    fn bounds(&mut self) -> Option<(&'a str, &'a [Token], &'a [Token])> {
+    /// Reads `k = 1` below and `n` above, `1 ≤ k ≤ n` below, or `k ≥ 1` below, which has no upper bound.
+    fn bounds(&mut self) -> Option<(&'a str, &'a [Token], Option<&'a [Token]>)> {
         let (below, above) = (self.eat_script(Stack::Subscript)?, self.eat_script(Stack::Superscript));
         let relations = Vec::from_iter(below.iter().filter_map(Token::relation));
         let sides = Vec::from_iter(below.split(|token| token.relation().is_some()));
         match (&relations[..], &sides[..], above) {
             ([Relation::Equal], &[[index], from], Some(to))
             | ([Relation::AtMost, Relation::AtMost], &[from, [index], to], None) => {
-                Some((index.letter()?, from, to))
+                Some((index.letter()?, from, Some(to)))
             }
+            ([Relation::AtLeast], &[[index], from], None) => Some((index.letter()?, from, None)),
             _ => None,
         }
     }
 
     fn series(&mut self, fold: Fold) -> Parsed {
         let (index, from, to) = self.bounds().ok_or(self.refuse(Reason::Notation))?;
-        let (from, to) = (self.whole(from)?, self.whole(to)?);
+        let (from, to) = (self.whole(from)?, to.map_or(Ok(ExprKind::Infinity.into()), |to| self.whole(to))?);
         self.indices.push(index);
         let is_greedy = self.syntax == Syntax::Loose && !has(self.rest, &Kind::Series(fold));
         let term = if is_greedy { self.sum()? } else { self.product()? };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Lexer;
+use super::{Lexer, calculus};
 use crate::formula::layout::{Layout, Node, Scripts};
 use crate::maths::number::Number;
 use crate::maths::number::exact::{self, Operator, power_of_ten, whole};
@@ -13,12 +13,11 @@ use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::Expr;
 use crate::passages::{Annotation, Formula, readable};
+use crate::statements::read::conditions;
 use crate::statements::read::display::{self, Gap, Item};
 
 /// The longest name of a function, in letters.
 const MAX_NAME: usize = 7;
-/// After a `d`, these letters make a differential.
-const VARIABLES: &str = "x y z t u v r s θ";
 const PRIMES: [char; 5] = ['′', '″', '‴', '⁗', '\''];
 const BRACES: [&str; 2] = ["⏟", "⏞"];
 const OVERLINES: [&str; 4] = ["\u{332}", "¯", "‾", "⏜"];
@@ -31,7 +30,7 @@ fn is_plain_letter(c: char) -> bool {
 fn named(name: &str) -> Option<Kind> {
     match name {
         "mod" | "mód" => Some(Kind::Operator(Operator::Remainder)),
-        "lim" | "lím" => Some(Kind::Opaque(Reason::Limit)),
+        "lim" | "lím" => Some(Kind::Limit),
         _ => Function::named(name).map(Kind::Function),
     }
 }
@@ -40,7 +39,7 @@ fn merged(kind: Kind, tokens: &[Token]) -> Token {
     Token { kind, range: token::span(tokens), ..tokens[0].clone() }
 }
 
-/// What the letters that start a row spell, and how many they are: `sen` with no backslash, `dx`, or `Δx`.
+/// What the letters that start a row spell, and how many they are: `sen` with no backslash, or `Δx`.
 fn spelt(tokens: &[Token]) -> Option<(Kind, usize)> {
     let letters = Vec::from_iter(tokens.iter().take(MAX_NAME).map_while(Token::letter));
     // In `a sen x` the first letter is a factor.
@@ -50,9 +49,6 @@ fn spelt(tokens: &[Token]) -> Option<(Kind, usize)> {
         Some((named(&word).filter(|_| !is_factor(&word))?, length))
     });
     function.or(match letters[..] {
-        ["d", variable, ..] if VARIABLES.split(' ').any(|known| variable.starts_with(known)) => {
-            Some((Kind::Opaque(Reason::Limit), 2))
-        }
         ["Δ", variable, ..] => Some((Kind::Letter(format!("Δ{variable}")), 2)),
         _ => None,
     })
@@ -114,20 +110,47 @@ fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
             Kind::Letter(format!("{name}{}", if is_line { "\u{304}" } else { accent }))
         }
         [only] if only.relation().is_some() => Kind::Foreign,
-        _ if is_line && !letters.is_empty() && letters.iter().all(|letter| *letter == "i") => {
+        _ if is_line
+            && !letters.is_empty()
+            && letters.iter().all(|letter| letter.starts_with(['i', 'z', 'w'])) =>
+        {
             Kind::Stack(Stack::Of(Function::Conjugate), vec![tokens])
         }
         _ => Kind::Opaque(Reason::Notation),
     }
 }
 
-/// The number of columns of a table that is a matrix: it has brackets, rows of one length and no equations.
-fn matrix_columns(before: Option<&Node>, table: &Node, after: Option<&Node>) -> Option<usize> {
-    let is_enclosed =
-        matches!((before?.text.as_str(), after?.first_text()), ("(", ")") | ("[", "]") | ("|", "|"));
-    let columns = table.children.first()?.children.len();
-    let is_even = columns > 0 && table.children.iter().all(|row| row.children.len() == columns);
-    (is_enclosed && is_even && !table.leaves().any(|leaf| leaf.text.contains('='))).then_some(columns)
+/// A table is a matrix if it has brackets, rows of one length and no equations.
+fn is_matrix(before: Option<&Node>, table: &Node, after: Option<&Node>) -> bool {
+    let brackets = before.zip(after).map(|(before, after)| (before.text.as_str(), after.first_text()));
+    let columns = table.children.first().map_or(0, |row| row.children.len());
+    matches!(brackets, Some(("(", ")") | ("[", "]") | ("|", "|")))
+        && columns > 0
+        && table.children.iter().all(|row| row.children.len() == columns)
+        && !table.leaves().any(|leaf| leaf.text.contains('='))
+}
+
+/// A table after a brace is a piecewise value if each row has a value and then a condition. Otherwise it is a system.
+fn is_cases(before: Option<&Node>, table: &Node) -> bool {
+    let is_line = |row: &Node| match &row.children[..] {
+        [value, condition @ ..] => {
+            let is_equation = condition
+                .iter()
+                .map(Node::first_text)
+                .find(|text| !text.is_empty())
+                .is_none_or(|text| text.starts_with(|c| "=<>≤≥+".contains(c)));
+            let mut nodes = Vec::new();
+            display::side_by_side(value, &mut nodes);
+            !is_equation
+                && !nodes.is_empty()
+                && !nodes.iter().any(|node| node.is_sign_among("=<>≤≥"))
+                && condition.len() <= 2
+        }
+        [] => false,
+    };
+    before.is_some_and(|before| before.text == "{")
+        && table.children.len() > 1
+        && table.children.iter().all(is_line)
 }
 
 /// Whether a node is read as prose is, together with its neighbours: `1`, `.` and `5` make one numeral.
@@ -150,20 +173,23 @@ impl Lexer<'_> {
             spaced: false,
             ..Lexer::new(self.text, self.hidden, self.dialect)
         };
-        for item in
-            display::items(node, &|before, table, after| matrix_columns(before, table, after).is_some())
-        {
+        for item in display::items(node, &|before, table, after| {
+            is_matrix(before, table, after) || is_cases(before, table)
+        }) {
             match item {
                 Item::Node(node) if node.is_operator() && node.text.is_empty() => {
                     inner.read_to(node.place.start);
-                    inner.gap(Gap::Remark, 0);
+                    // The delimiter that `\right.` leaves out ends the system that a brace opened.
+                    if inner.tokens.iter().any(|token| &self.text[token.range.clone()] == "{") {
+                        inner.gap(Gap::NewStatement, 0);
+                    }
                 }
                 Item::Node(node) if !is_plain_text(node) && inner.reaches(&node.place) => inner.node(node),
                 Item::Gap(gap, place) if inner.reaches(&place) => inner.gap(gap, place.len()),
                 _ => {}
             }
         }
-        with_conditions_closed(with_names_joined(inner.finish()), self.text)
+        with_conditions_closed(calculus::with_differentials(with_names_joined(inner.finish())), self.text)
     }
 
     fn part(&self, node: &Node) -> Vec<Token> {
@@ -202,14 +228,19 @@ impl Lexer<'_> {
                 None => return,
             },
             (Layout::Phantom | Layout::Space { .. }, _) => return self.at = node.place.end,
+            (Layout::Table { .. }, rows)
+                if let Some(brace) = self.tokens.pop_if(|last| &self.text[last.range.clone()] == "{") =>
+            {
+                (self.at, self.spaced) = (brace.range.start, brace.spaced);
+                return self.push(self.cases(rows), node.place.end - self.at);
+            }
             (Layout::Table { .. }, rows @ [first, ..]) => {
                 let matrix = Stack::Matrix { columns: first.children.len() };
                 self.stack(matrix, rows.iter().flat_map(|row| &row.children))
             }
-            (Layout::Fraction, [above, below]) if self.is_derivative(above, below) => {
-                Kind::Opaque(Reason::Limit)
+            (Layout::Fraction, [above, below]) => {
+                calculus::fraction(self.part(above), self.part(below), self.text)
             }
-            (Layout::Fraction, parts) => self.stack(Stack::Fraction, parts),
             (Layout::Stack, parts) if follows_bracket => self.stack(Stack::Of(Function::Binomial), parts),
             (Layout::Root, parts @ [_, ..]) => self.stack(Stack::Of(Function::Root), parts),
             _ if let Some(scripts) = node.scripts() => {
@@ -225,10 +256,37 @@ impl Lexer<'_> {
         self.push(kind, node.place.len());
     }
 
-    fn is_derivative(&self, above: &Node, below: &Node) -> bool {
-        let variable = self.written(&below.place);
-        above.first_text().starts_with('d')
-            && variable.strip_prefix('d').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    fn cases(&self, rows: &[Node]) -> Kind {
+        let mut parts = Vec::new();
+        for row in rows {
+            let mut cells = row.children.iter().map(|cell| self.part(cell));
+            let mut value = cells.next().unwrap_or_default();
+            value.pop_if(|last| matches!(last.kind, Kind::Comma | Kind::Break));
+            let words = Vec::from_iter(cells.flatten());
+            let condition = match conditions::of_case(&words, self.text) {
+                Ok(condition) => condition.map(Kind::Known),
+                Err(reason) => Some(Kind::Opaque(reason)),
+            };
+            let token = |kind| Token { kind, range: token::span(&words), spaced: true, in_formula: true };
+            parts.extend([value, Vec::from_iter(condition.map(token))]);
+        }
+        Kind::Stack(Stack::Cases, parts)
+    }
+
+    /// The tokens of what bears some scripts. `\left. F \right|` is read as `(F)`, since it groups as brackets do.
+    fn base(&self, base: &Node) -> Vec<Token> {
+        let (mut tokens, mut nodes) = (self.part(base), Vec::new());
+        display::side_by_side(base, &mut nodes);
+        if nodes.first().is_some_and(|first| first.is_operator() && first.text.is_empty())
+            && let Some(bar) = tokens.pop_if(|last| matches!(last.kind, Kind::Bar | Kind::Close))
+        {
+            tokens.insert(
+                0,
+                Token { kind: Kind::Open, range: base.place.start..base.place.start, ..bar.clone() },
+            );
+            tokens.push(Token { kind: Kind::Close, ..bar });
+        }
+        tokens
     }
 
     pub(super) fn formula(&mut self, Formula { tree, annotation, .. }: &Formula) {
@@ -263,7 +321,7 @@ impl Lexer<'_> {
             {
                 Some(function)
             }
-            _ if is_text => None,
+            _ if is_text && name != "d" => None,
             (_, letter, None) if is_plain_letter(letter) => Some(Kind::Letter(name)),
             (_, first, _)
                 if plain.starts_with(|c: char| c.is_ascii_digit()) && !first.is_ascii() && first != '𝟙' =>
@@ -281,7 +339,7 @@ impl Lexer<'_> {
             .descendants()
             .find(|node| node.layout != Layout::Row)
             .is_some_and(|node| node.layout == Layout::Struck);
-        let (tokens, base) = (self.part(base_node), &base_node.place);
+        let (tokens, base) = (self.base(base_node), &base_node.place);
         let range = base.start..above.or(below).map_or(base.end, |script| script.place.end);
         let one = |kind: Kind| vec![Token { kind, range: range.clone(), spaced: false, in_formula: true }];
         let script = above.or(below).map(|script| self.written(&script.place)).unwrap_or_default();
@@ -297,7 +355,7 @@ impl Lexer<'_> {
                 self.append(tokens)
             }
             (_, true) if is_braced => self.append(tokens),
-            ([Token { kind: Kind::Series(_), .. }], _) | (_, false) => {
+            ([Token { kind: Kind::Series(_) | Kind::Integral | Kind::Limit, .. }], _) | (_, false) => {
                 self.append(tokens);
                 below.inspect(|below| self.subscript(below));
                 above.inspect(|above| self.superscript(above));
@@ -338,11 +396,9 @@ impl Lexer<'_> {
 
     /// Adds to the name of the letter before, if there is one.
     fn extend_name(&mut self, mark: &str, end: usize) -> bool {
-        let Some(Token { kind: Kind::Letter(name), range, .. }) = self.tokens.last_mut() else {
-            return false;
-        };
-        name.push_str(mark);
-        range.end = end;
+        let Some(last) = self.tokens.last_mut() else { return false };
+        let Some(name) = last.letter() else { return false };
+        (last.kind, last.range.end) = (Kind::Letter(format!("{name}{mark}")), end);
         true
     }
 
@@ -353,9 +409,13 @@ impl Lexer<'_> {
     fn subscript(&mut self, script: &Node) {
         let range = &script.place;
         self.tokens = with_last_name_joined(std::mem::take(&mut self.tokens));
-        if !self.extend_name(&format!("_{}", self.written(range)), range.end) {
-            let part = self.part(script);
-            self.push_script(Kind::Stack(Stack::Subscript, vec![part]), range);
+        let (index, written) = (self.part(script), self.written(range));
+        match self.tokens.last_mut() {
+            Some(last) if last.letter().is_some() => {
+                let name = format!("{}_{written}", last.letter().unwrap_or_default());
+                (last.kind, last.range.end) = (Kind::Indexed { name, index }, range.end);
+            }
+            _ => self.push_script(Kind::Stack(Stack::Subscript, vec![index]), range),
         }
     }
 
@@ -369,8 +429,17 @@ impl Lexer<'_> {
         {
             return self.push_script(Kind::Degree, range);
         }
-        if !mark.is_empty() && !self.extend_name(mark, range.start + mark.len()) {
-            return self.push_script(Kind::Opaque(Reason::Limit), range);
+        let order: usize = primes
+            .chars()
+            .filter_map(|prime| Some(PRIMES.iter().position(|known| *known == prime)? % 4 + 1))
+            .sum();
+        let suffix = if order > 0 { "′".repeat(order) } else { mark.into() };
+        if !mark.is_empty() && !self.extend_name(&suffix, range.start + mark.len()) {
+            let is_derivative = order > 0 && mark.len() == written.len();
+            return self.push_script(
+                if is_derivative { Kind::Primes(order) } else { Kind::Opaque(Reason::Notation) },
+                range,
+            );
         }
         if mark.len() < written.len() {
             let part = self.part_from(script, self.text.ceil_char_boundary(range.start + mark.len()));

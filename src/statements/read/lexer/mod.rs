@@ -1,5 +1,6 @@
 //! Cuts running text into the tokens of arithmetic.
 
+mod calculus;
 mod formula;
 
 use std::ops::Range;
@@ -14,7 +15,7 @@ use crate::maths::syntax::number_words;
 use crate::maths::syntax::numerals::{self, Dialect, Numeral, superscript_digit};
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{Kind, Token};
-use crate::maths::syntax::tree::Fold;
+use crate::maths::syntax::tree::{ExprKind, Fold};
 use crate::passages::{Formula, Ranges};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -75,6 +76,11 @@ fn sign(c: char, in_formula: bool) -> Kind {
         '∑' => Kind::Series(Fold::Sum),
         '∏' => Kind::Series(Fold::Product),
         '⌋' | '⌉' => Kind::Close,
+        '∞' if in_formula => Kind::Known(ExprKind::Infinity.into()),
+        '∫' if in_formula => Kind::Integral,
+        '∂' if in_formula => Kind::Letter(c.into()),
+        '∇' if in_formula => Kind::Gradient,
+        '∘' if in_formula => Kind::Compose,
         '∞' | '∂' | '∫'..='∳' => Kind::Opaque(Reason::Limit),
         '←'..='⇿' | '⟵'..='⟿' | BREAK_MASK => Kind::Break,
         _ if in_formula && SEPARATORS.contains(c) => Kind::Break,
@@ -186,7 +192,9 @@ impl<'a> Lexer<'a> {
         let (last, is_unknown_dialect) = (self.tokens.last(), self.dialect == Dialect::Unknown);
         let is_between_values =
             last.is_some_and(|last| {
-                last.ends_operand() && !matches!(last.kind, Kind::Word | Kind::Letter(_) | Kind::Opaque(_))
+                last.ends_operand()
+                    && last.letter().is_none()
+                    && !matches!(last.kind, Kind::Word | Kind::Opaque(_))
             }) && after.trim_start_matches([' ', '\t']).starts_with(|c: char| c.is_ascii_digit() || c == '(');
         let follows_hour =
             last.is_some_and(|last| self.text[last.range.clone()].parse::<u8>().is_ok_and(|hour| hour <= 24));

@@ -1,0 +1,230 @@
+//! What a page has said of its letters so far, and how far each thing can be trusted where we are.
+//!
+//! A scope is a guess. A binding that is not trusted can still confirm a statement, but never casts doubt on one.
+
+pub mod definition;
+mod frames;
+pub mod outline;
+
+use definition::Definition;
+use frames::{Frame, Part};
+use outline::Block;
+
+use super::read::cues::{Cue, Setting};
+use crate::maths::eval::numeric::sampling::variables;
+use crate::maths::eval::resolve::{Meaning, PRIME};
+use crate::maths::syntax::tree::Expr;
+use crate::passages::Excerpt;
+
+/// A frame forgets its definitions when it has this many, and keeps so many conditions, which bounds each look-up.
+const MAX_BINDINGS: usize = 500;
+const MAX_CONDITIONS: usize = 6;
+/// These letters are variables far more often than constants, so a value that is only supposed does not last.
+const USUAL_VARIABLES: [&str; 9] = ["x", "y", "z", "t", "n", "k", "θ", "u", "h"];
+
+/// Where a binding is trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    None,
+    /// An item has rebound the name, so after the list it may mean either.
+    InsideItems,
+    /// One item has bound the name, and another may mean something else by it.
+    OutsideItems,
+    Full,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub meaning: Meaning,
+    pub origin: Excerpt,
+    pub is_result: bool,
+    trust: Trust,
+    /// The item that it comes from, once that has ended.
+    item: Option<Part>,
+}
+
+/// A condition on some letters, and where the page states it.
+#[derive(Clone, Debug)]
+pub struct Premise {
+    pub test: Expr,
+    pub origin: Excerpt,
+}
+
+#[derive(Default)]
+pub struct Scope {
+    /// The section comes first.
+    frames: Vec<Frame>,
+    /// The exercise or theorem that has ended last, which a solution or a proof carries on.
+    last_block: Option<Frame>,
+    /// How many divisions, items and asides are open.
+    depth: usize,
+    /// The names whose values hold only to the end of the current sentence.
+    supposed: Vec<String>,
+    /// The cue of a sentence that the last passage left unfinished, as before a display.
+    pub open_cue: Cue,
+}
+
+fn body_of(meaning: &Meaning) -> Option<&Expr> {
+    match meaning {
+        Meaning::Value(body) | Meaning::Recurrence { body, .. } => Some(body),
+        Meaning::Function(function) => Some(&function.body),
+        Meaning::Unknown => None,
+    }
+}
+
+/// Whether a name is that of a derivative or a term of another: `f′` and `f_x` of f, `a_1` of `a_`.
+fn is_derived(name: &str, from: &str) -> bool {
+    name.strip_prefix(from)
+        .is_some_and(|rest| rest.starts_with([PRIME, '_']) || (from.ends_with('_') && !rest.is_empty()))
+}
+
+impl Scope {
+    /// The frames whose names can be seen, innermost first.
+    fn visible(&self) -> impl Iterator<Item = &Frame> {
+        let theorem = self.frames.iter().rposition(|frame| frame.part == Part::Block(Block::Theorem));
+        self.frames[theorem.unwrap_or(0)..].iter().rev()
+    }
+
+    /// What a name means here, and whether that is trusted.
+    pub fn binding(&self, name: &str) -> Option<(&Binding, bool)> {
+        let (mut is_in_item, mut is_in_block) = (false, false);
+        for frame in self.visible() {
+            if let Some(binding) = frame.bindings.get(name) {
+                let wanted = if is_in_item { Trust::InsideItems } else { Trust::OutsideItems };
+                return Some((binding, !is_in_block && [Trust::Full, wanted].contains(&binding.trust)));
+            }
+            is_in_item |= matches!(frame.part, Part::Item(_));
+            is_in_block |= matches!(frame.part, Part::Block(_));
+        }
+        None
+    }
+
+    pub fn meaning(&self, name: &str) -> Option<&Meaning> {
+        self.binding(name).map(|(binding, _)| &binding.meaning)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.visible().all(|frame| frame.bindings.is_empty())
+    }
+
+    /// Whether a name is a function or a value, if it is known as either.
+    pub fn is_function(&self, name: &str) -> Option<bool> {
+        match self.meaning(name.trim_end_matches(PRIME))? {
+            Meaning::Function(_) => Some(true),
+            Meaning::Value(_) if !name.ends_with(PRIME) => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The conditions that earlier sentences have stated, the latest first.
+    pub fn conditions(&self) -> impl Iterator<Item = &Premise> {
+        self.visible().flat_map(|frame| frame.conditions.iter().rev())
+    }
+
+    pub fn assume(&mut self, condition: Premise) {
+        let conditions = &mut self.innermost().conditions;
+        if conditions.len() == MAX_CONDITIONS {
+            conditions.remove(0);
+        }
+        conditions.push(condition);
+    }
+
+    fn distrust(&mut self, is_affected: impl Fn(&str, &Binding) -> bool) {
+        for (name, binding) in self.frames.iter_mut().flat_map(|frame| &mut frame.bindings) {
+            if is_affected(name, binding) {
+                binding.trust = Trust::None;
+            }
+        }
+    }
+
+    pub fn distrust_name(&mut self, name: &str) {
+        for binding in self.frames.iter_mut().filter_map(|frame| frame.bindings.get_mut(name)) {
+            binding.trust = Trust::None;
+        }
+    }
+
+    pub fn end_sentence(&mut self) {
+        for name in std::mem::take(&mut self.supposed) {
+            self.distrust_name(&name);
+        }
+    }
+
+    /// Notes that a statement has used letters as variables or unknowns, so that a later `x = 2` is a root or a case.
+    pub fn use_as_variables<'a>(&mut self, names: impl IntoIterator<Item = &'a String>) {
+        for name in names {
+            if self.meaning(name).is_none() {
+                self.innermost().variables.insert(name.clone());
+            }
+        }
+    }
+
+    /// Whether a new value is to be trusted, and if so, whether only to the end of its sentence.
+    fn trust_in_value(&self, name: &str, value: &Expr, cue: Cue) -> (bool, bool) {
+        let was_variable = self.visible().any(|frame| frame.variables.contains(name));
+        let is_usual_variable = USUAL_VARIABLES.contains(&name) && variables(value).is_empty();
+        match cue {
+            _ if ["e", "i"].contains(&name) => (false, false),
+            // «Para x = 2 y x = 5» gives two cases.
+            _ if self.supposed.iter().any(|supposed| supposed == name) => (false, false),
+            Cue::Introduction => (true, is_usual_variable && was_variable),
+            Cue::Supposition => (true, is_usual_variable || was_variable),
+            Cue::None | Cue::Consequence => (!was_variable && self.meaning(name).is_none(), false),
+            Cue::Equation | Cue::Solution | Cue::Denial => (false, false),
+        }
+    }
+
+    /// Binds a name. `agrees` says that its definition was found to say what the one before did.
+    pub fn define(
+        &mut self,
+        Definition { name, meaning, is_result }: Definition,
+        setting: &Setting,
+        origin: Excerpt,
+        agrees: bool,
+    ) {
+        let (is_new, is_afresh) =
+            (self.meaning(&name).is_none(), matches!(setting.cue, Cue::Introduction | Cue::Supposition));
+        let is_trusted = match &meaning {
+            _ if agrees => return,
+            Meaning::Value(value) => {
+                let (is_trusted, is_supposed) = self.trust_in_value(&name, value, setting.cue);
+                if is_supposed {
+                    self.supposed.push(name.clone());
+                }
+                is_trusted
+            }
+            // With no word to introduce it, `f(x) = 0` or `f(x) = g(x)` is an equation.
+            Meaning::Function(function)
+                if !function.parameters.iter().any(|parameter| function.body.depends_on(parameter))
+                    && !name.ends_with('_') =>
+            {
+                let is_constant = setting.cue == Cue::Introduction && function.parameters == ["x"];
+                if !is_constant && !is_new {
+                    return;
+                }
+                is_constant
+            }
+            _ => setting.cue != Cue::Denial && (is_new || is_afresh) && !(setting.leads_on && !is_new),
+        };
+        if let Meaning::Function(function) = &meaning {
+            function.parameters.iter().for_each(|parameter| self.distrust_name(parameter));
+            self.innermost().variables.extend(function.parameters.iter().cloned());
+        }
+        if !is_new {
+            let keeps_first_terms = matches!(meaning, Meaning::Recurrence { .. });
+            let stem = name.trim_end_matches('_');
+            self.distrust(|other, binding| {
+                let uses_it =
+                    |body: &Expr| body.symbols().iter().any(|used| *used == name || is_derived(used, stem));
+                (is_derived(other, &name) && !keeps_first_terms)
+                    || body_of(&binding.meaning).is_some_and(uses_it)
+            });
+            self.innermost().bindings.retain(|other, _| !is_derived(other, &name) || keeps_first_terms);
+        }
+        let bindings = &mut self.innermost().bindings;
+        if bindings.len() == MAX_BINDINGS {
+            bindings.clear();
+        }
+        let trust = if is_trusted { Trust::Full } else { Trust::None };
+        bindings.insert(name, Binding { meaning, origin, is_result, trust, item: None });
+    }
+}

@@ -1,0 +1,77 @@
+//! The words and classes by which a page starts an exercise, a theorem, a solution or an item.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::maths::syntax::number_words::first_word;
+use crate::passages::Passage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Block {
+    /// An exercise or an example. It may use what its section has defined, or the same letters for something else.
+    Exercise,
+    /// A theorem or a definition, whose letters are its own.
+    Theorem,
+    /// A solution, a hint or a proof, which carries on the block before it.
+    Solution,
+}
+
+/// The name of an item. Item b of a solution goes with item b of its exercise, and not with its item 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label {
+    Number(u32),
+    Letter(u8),
+}
+
+/// The block that a class, an environment or the first word of a title names.
+pub fn block_named(word: &str) -> Option<Block> {
+    const NAMES: [(Block, &str); 3] = [
+        (
+            Block::Solution,
+            "solucion solution sol resolucion respuesta pista hint demostracion proof dem exercise-sol example-sol",
+        ),
+        (
+            Block::Exercise,
+            "ejercicio exercise ejemplo example problema problem cuestion pregunta question actividad reto",
+        ),
+        (
+            Block::Theorem,
+            "teorema theorem lema lemma proposicion proposition prop corolario corollary definicion definition conjetura",
+        ),
+    ];
+    NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word)).map(|found| found.0)
+}
+
+/// The block that a passage starts with a title such as «Ejercicio 3.» or «Solución:».
+pub fn block_titled(text: &str) -> Option<Block> {
+    let text = text.trim_start();
+    if !text.starts_with(char::is_uppercase) {
+        return None;
+    }
+    let (word, length) = first_word(text);
+    let block = block_named(&word)?;
+    // «Solución de la ecuación…» may be a title, but «Problema que…» is a sentence.
+    let is_sentence = text[length..].trim_start().starts_with(char::is_lowercase) && text.len() > 60;
+    (!is_sentence).then_some(block)
+}
+
+/// Where a passage's prose starts an item with `a.`, `b)` or `(c)`, and with which letter.
+pub fn letters_in(passage: &Passage) -> Vec<(usize, u8)> {
+    static LETTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)(?:^[ \t]*([a-z])\.|(?:^|\s)\(?([a-z])\))(?:\s|$)").unwrap());
+    let mut letters = Vec::new();
+    for found in LETTER.captures_iter(&passage.text).filter_map(|found| found.get(1).or(found.get(2))) {
+        let before = passage.text[..found.start()].trim_end_matches(['(', ' ', '\t']);
+        let follows_formula = passage.formula_at(&(before.len().saturating_sub(1)..before.len())).is_some();
+        // In «por el apartado (a)» the letter only refers to an item.
+        let starts_item = before.is_empty()
+            || before.ends_with(['\n', ':', ';', '.', ','])
+            || before.ends_with(" y")
+            || follows_formula;
+        if starts_item && passage.formula_at(&found.range()).is_none() {
+            letters.push((found.start(), found.as_str().as_bytes()[0]));
+        }
+    }
+    letters
+}
