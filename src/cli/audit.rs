@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
+use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Outcome, conclude, counted, report};
@@ -11,6 +12,8 @@ use crate::pipeline::audit::{Audit, Finding, Markup, audit};
 use crate::source::normalise;
 
 const MAX_BYTES: u64 = 64 << 20;
+/// So many files are shared among the cores before their results are printed.
+const FILES_AT_ONCE: usize = 256;
 const STANDARD_INPUT: &str = "-";
 
 #[derive(clap::Args)]
@@ -138,13 +141,16 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         files.push(Ok(STANDARD_INPUT.into()));
     }
     let (mut all, mut printed) = (Faults::new(), Ok(()));
-    for file in files {
+    let audited = |file: &Result<PathBuf, Fault>| {
         let name = file.as_ref().map_or_else(|fault| fault.file.clone(), |path| path.display().to_string());
-        let audited = file.and_then(|path| audit_file(&path, arguments.modulus.map(whole)));
-        let audit =
-            audited.unwrap_or_else(|fault| Audit { findings: vec![fault.into()], ..Audit::default() });
-        printed = printed.and_then(|()| writeln!(out, "{}", summary(&name, &audit, arguments.json)));
-        all.extend(audit.findings.into_iter().map(|finding| finding.fault));
+        let audit = file.clone().and_then(|path| audit_file(&path, arguments.modulus.map(whole)));
+        (name, audit.unwrap_or_else(|fault| Audit { findings: vec![fault.into()], ..Audit::default() }))
+    };
+    for batch in files.chunks(FILES_AT_ONCE) {
+        for (name, audit) in batch.par_iter().with_max_len(1).map(audited).collect::<Vec<_>>() {
+            printed = printed.and_then(|()| writeln!(out, "{}", summary(&name, &audit, arguments.json)));
+            all.extend(audit.findings.into_iter().map(|finding| finding.fault));
+        }
     }
     conclude(printed, all)
 }
