@@ -4,7 +4,7 @@ use super::{Parsed, Parser, Syntax, Unreadable};
 use crate::maths::number::exact::Operator;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{Kind, Stack, Token};
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Approach, Bounds, Expr, ExprKind, Fold};
 
 /// Nobody writes out a derivative of a higher order than this.
@@ -34,20 +34,34 @@ fn with_approach(target: &[Token]) -> (&[Token], Approach) {
     }
 }
 
+fn order_of(token: &Token) -> Option<u8> {
+    let Kind::Number(values) = &token.kind else { return None };
+    u8::try_from(values.first()?.value.to_integer()).ok().filter(|order| *order <= MAX_ORDER)
+}
+
 /// The variables of `dx^2` or `∂x ∂y`, once for each derivative.
 fn variables_below(mut tokens: &[Token]) -> Option<Vec<&str>> {
     let mut variables = Vec::new();
     while let Some(Token { kind: Kind::Differential(variable), .. }) = tokens.split_off_first() {
         let mut order = 1;
         if let Some(Token { kind: Kind::Stack(Stack::Superscript, parts), .. }) = tokens.first() {
-            let [Token { kind: Kind::Number(values), .. }] = &parts[0][..] else { return None };
-            order =
-                u8::try_from(values.first()?.value.to_integer()).ok().filter(|order| *order <= MAX_ORDER)?;
+            let [number] = &parts[0][..] else { return None };
+            order = order_of(number)?;
             tokens = &tokens[1..];
         }
         variables.extend(std::iter::repeat_n(variable.as_str(), order.into()));
     }
     Some(variables)
+}
+
+/// Whether the first term of some tokens has a limit in it.
+fn starts_with_limit(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    let ends_term = |token: &Token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth < 0 || (depth == 0 && matches!(token.kind, Kind::Operator(Operator::Add | Operator::Subtract)))
+    };
+    token::has(tokens.split(ends_term).next().unwrap_or_default(), &Kind::Limit)
 }
 
 fn prime(operand: Expr, order: Expr) -> Expr {
@@ -69,7 +83,8 @@ impl<'a> Parser<'a> {
             self.applied(prime(Expr::symbol(name), exponent))
         } else if exponent == Expr::whole(1).negative() {
             self.applied(Expr::symbol(format!("{name}⁻¹")))
-        } else if exponent.fraction().is_some() {
+        } else if exponent == Expr::whole(2) {
+            // A higher one is as often the order of a derivative.
             Ok(self.applied(Expr::symbol(name))?.power(exponent))
         } else {
             Err(self.refuse(Reason::UnknownFunction))
@@ -98,8 +113,12 @@ impl<'a> Parser<'a> {
             && order.is_number()
             && !operand.symbols().is_empty()
         {
-            // `(x^5)^{(3)}` may be a derivative or a power.
-            return Err(self.refuse(Reason::Ambiguous));
+            let (Some(name @ ("y" | "f" | "g")), Some(order)) = (operand.name(), order_of(order)) else {
+                // `(x^5)^{(3)}` may be a derivative or a power.
+                return Err(self.refuse(Reason::Ambiguous));
+            };
+            self.rest = &self.rest[1..];
+            return Ok(Expr::symbol(format!("{name}{}", "′".repeat(order.into()))));
         }
         if is_function {
             return self.applied(operand);
@@ -211,7 +230,26 @@ impl<'a> Parser<'a> {
         Ok(ExprKind::Integral { variable: variable.clone(), bounds, body: body.into() }.into())
     }
 
-    /// A limit takes all the terms after it: those without its variable come out the same inside it or outside.
+    /// The terms that a limit takes. It stops before one with a limit of its own, and in the likeliest reading, after the
+    /// last that has its variable: in `−lim e^{1/x} + e` the sign is not that of e.
+    fn terms_of_limit(&mut self, variable: &str) -> Parsed {
+        let mut terms = vec![self.product()?];
+        let (mut taken, mut rest) = (1, self.rest);
+        while let Some(Kind::Operator(sign @ (Operator::Add | Operator::Subtract))) = self.next()
+            && !starts_with_limit(&self.rest[1..])
+        {
+            self.rest = &self.rest[1..];
+            let term = self.product()?;
+            if term.depends_on(variable) || term.is_dots() || self.syntax == Syntax::Loose {
+                (taken, rest) = (terms.len() + 1, self.rest);
+            }
+            terms.push(if *sign == Operator::Add || term.is_dots() { term } else { term.negative() });
+        }
+        terms.truncate(taken);
+        self.rest = rest;
+        Ok(Expr::fold(Fold::Sum, terms))
+    }
+
     pub(super) fn limit(&mut self) -> Parsed {
         let Some([variable, Token { kind: Kind::Break, .. }, target @ ..]) =
             self.eat_script(Stack::Subscript)
@@ -222,7 +260,7 @@ impl<'a> Parser<'a> {
         let (target, approach) = with_approach(target);
         let target = self.whole(target)?;
         self.indices.push(variable);
-        let body = self.sum()?;
+        let body = self.terms_of_limit(variable)?;
         self.indices.pop();
         Ok(body.limit(variable, target, approach))
     }
