@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use super::letters;
 use super::runs::continues;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
@@ -28,7 +29,9 @@ fn all_of(mut tests: Vec<Expr>) -> Expr {
 }
 
 fn side(tokens: &[Token]) -> Option<Expr> {
-    parser::parse(tokens, Syntax::Written).ok()
+    let mut tokens = tokens.to_vec();
+    letters::mark_functions(&mut tokens, &|_| None);
+    parser::parse(&tokens, Syntax::Written).ok()
 }
 
 /// The tests for a member of ℝ, ℝ⁺, ℕ, ℤ or an interval.

@@ -37,7 +37,7 @@ const WORDS: [(Cue, &str); 6] = [
     (
         Cue::Equation,
         "resuelv* resolv* ecuacion* inecuacion* sistema* curva* cortan corte cortes busc* tal tales igualando \
-        igualamos impon* debe* recta* plano* circunferencia* elipse* parabola* hiperbola* superficie* esfera* \
+        igualamos impon* debe* recta* plano* circunferencia* circulo* elipse* parabola* hiperbola* superficie* esfera* \
         cilindro* cono paraboloide* restriccion* condicion* asintota* cumpl* satisf* anula*",
     ),
     (Cue::Solution, "raiz raices solucion soluciones despej* ceros"),

@@ -4,8 +4,20 @@ use std::collections::BTreeSet;
 
 use super::side::Side;
 use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, Symbols};
+
+/// The name of a vector has this after its letter, or is bold.
+pub const ARROW: char = '\u{20d7}';
+
+pub fn is_bold(letter: char) -> bool {
+    matches!(letter, '𝐀'..='𝐳' | '𝑨'..='𝒛')
+}
+
+fn is_vector(name: &str) -> bool {
+    name.contains(|c| c == ARROW || is_bold(c))
+}
 
 /// The tokens after the bracket that follows the letter at the start of a row, its exponent aside.
 fn bracket_after(row: &[Token]) -> Option<&[Token]> {
@@ -38,7 +50,7 @@ fn is_argument(inside: &[Token]) -> Option<bool> {
     }
 }
 
-/// A letter before a bracket is a function, unless the statement also uses it as a number.
+/// A letter before a bracket is a function, unless the statement also uses it as a number. A vector is no number.
 /// `is_function` says what the page has made of a name, if it has defined it.
 pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option<bool>) {
     let mut numbers = BTreeSet::new();
@@ -57,13 +69,14 @@ pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option
     }
     token::change_rows(tokens, &mut |row| {
         for at in 0..row.len() {
-            let (Some(name), Some(is_argument)) =
-                (row[at].letter(), bracket_after(&row[at..]).and_then(is_argument))
-            else {
-                continue;
-            };
-            if is_argument || is_function(name).unwrap_or(!numbers.contains(name)) {
+            let Some(name) = row[at].letter() else { continue };
+            let is_called = bracket_after(&row[at..]).and_then(is_argument).is_some_and(|is_argument| {
+                is_argument || is_function(name).unwrap_or(!numbers.contains(name))
+            });
+            if is_called {
                 row[at].kind = Kind::Callee(name.into());
+            } else if is_vector(name) {
+                row[at].kind = Kind::Opaque(Reason::NotNumbers);
             }
         }
     });

@@ -15,6 +15,7 @@ use crate::maths::syntax::tree::Expr;
 use crate::passages::{Annotation, Formula, readable};
 use crate::statements::read::conditions;
 use crate::statements::read::display::{self, Gap, Item};
+use crate::statements::read::letters::{ARROW, is_bold};
 
 /// The longest name of a function, in letters.
 const MAX_NAME: usize = 7;
@@ -102,10 +103,11 @@ fn with_conditions_closed(tokens: Vec<Token>, text: &str) -> Vec<Token> {
 }
 
 fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
-    let is_line = OVERLINES.contains(&accent);
+    let (is_line, is_arrow) = (OVERLINES.contains(&accent), accent.contains([ARROW, '→']));
     let letters = Vec::from_iter(token::all(&tokens).filter_map(Token::letter));
     match &tokens[..] {
-        _ if accent.contains(['\u{20d7}', '→']) => Kind::Opaque(Reason::NotNumbers),
+        [only] if is_arrow && let Some(name) = only.letter() => Kind::Letter(format!("{name}{ARROW}")),
+        _ if is_arrow => Kind::Opaque(Reason::NotNumbers),
         [only] if let Some(name) = only.letter() => {
             Kind::Letter(format!("{name}{}", if is_line { "\u{304}" } else { accent }))
         }
@@ -322,7 +324,7 @@ impl Lexer<'_> {
                 Some(function)
             }
             _ if is_text && name != "d" => None,
-            (_, letter, None) if is_plain_letter(letter) => Some(Kind::Letter(name)),
+            (_, letter, None) if is_plain_letter(letter) || is_bold(letter) => Some(Kind::Letter(name)),
             (_, first, _)
                 if plain.starts_with(|c: char| c.is_ascii_digit()) && !first.is_ascii() && first != '𝟙' =>
             {
