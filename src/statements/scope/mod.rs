@@ -19,6 +19,8 @@ use crate::passages::Excerpt;
 /// A frame forgets its definitions when it has this many, and keeps so many conditions, which bounds each look-up.
 const MAX_BINDINGS: usize = 500;
 const MAX_CONDITIONS: usize = 6;
+/// For how many passages a definition is trusted: one of a section, and one of an exercise or an item.
+const REACH: (usize, usize) = (25, 120);
 /// These letters are variables far more often than constants, so a value that is only supposed does not last.
 const USUAL_VARIABLES: [&str; 9] = ["x", "y", "z", "t", "n", "k", "θ", "u", "h"];
 
@@ -39,6 +41,8 @@ pub struct Binding {
     pub origin: Excerpt,
     pub is_result: bool,
     trust: Trust,
+    /// How many passages had been read when it was made.
+    made_at: usize,
     /// The item that it comes from, once that has ended.
     item: Option<Part>,
 }
@@ -58,6 +62,8 @@ pub struct Scope {
     last_block: Option<Frame>,
     /// How many divisions, items and asides are open.
     depth: usize,
+    /// How many passages have been read.
+    passages: usize,
     /// The names whose values hold only to the end of the current sentence.
     supposed: Vec<String>,
     /// The cue of a sentence that the last passage left unfinished, as before a display.
@@ -91,7 +97,12 @@ impl Scope {
         for frame in self.visible() {
             if let Some(binding) = frame.bindings.get(name) {
                 let wanted = if is_in_item { Trust::InsideItems } else { Trust::OutsideItems };
-                return Some((binding, !is_in_block && [Trust::Full, wanted].contains(&binding.trust)));
+                let reach = if frame.part == Part::Section { REACH.0 } else { REACH.1 };
+                let is_near = self.passages - binding.made_at <= reach;
+                return Some((
+                    binding,
+                    is_near && !is_in_block && [Trust::Full, wanted].contains(&binding.trust),
+                ));
             }
             is_in_item |= matches!(frame.part, Part::Item(_));
             is_in_block |= matches!(frame.part, Part::Block(_));
@@ -220,11 +231,12 @@ impl Scope {
             });
             self.innermost().bindings.retain(|other, _| !is_derived(other, &name) || keeps_first_terms);
         }
+        let made_at = self.passages;
         let bindings = &mut self.innermost().bindings;
         if bindings.len() == MAX_BINDINGS {
             bindings.clear();
         }
         let trust = if is_trusted { Trust::Full } else { Trust::None };
-        bindings.insert(name, Binding { meaning, origin, is_result, trust, item: None });
+        bindings.insert(name, Binding { meaning, origin, is_result, trust, made_at, item: None });
     }
 }
