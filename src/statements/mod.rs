@@ -25,7 +25,7 @@ use text::Text;
 use verdict::Statement;
 
 use crate::maths::syntax::numerals::Dialect;
-use crate::passages::{Medium, Passage};
+use crate::passages::{Boundary, Medium, Passage};
 
 /// A sentence lends a statement at most so many conditions.
 const MAX_NEAR_CONDITIONS: usize = 6;
@@ -37,6 +37,8 @@ pub type SettingsAt<'a> = &'a dyn Fn(&Range<usize>) -> Vec<PageSettings>;
 #[derive(Default)]
 pub struct Checker {
     scope: Scope,
+    /// The conditions of a sentence that the last passage left unfinished, as before a display.
+    open_conditions: Vec<Premise>,
 }
 
 /// The statements of a text that has no formulas and belongs to no page.
@@ -60,6 +62,14 @@ impl Checker {
                 .unwrap_or_default();
         }
         self.scope.enter(passage);
+        if text.is_none()
+            || passage
+                .boundaries
+                .iter()
+                .any(|boundary| matches!(boundary, Boundary::Item(_) | Boundary::Heading))
+        {
+            self.open_conditions.clear();
+        }
         let (letters, mut statements) = (outline::letters_in(passage), Vec::new());
         match text {
             Some(text) => statements = self.read(&text, letters, dialect, settings_at),
@@ -112,7 +122,7 @@ impl Checker {
             let after = text.masked[statement.range.end..].trim_start_matches([',', ' ', '\u{2009}']);
             let is_list = text.masked[statement.range.end..].starts_with(',')
                 && after.starts_with(|c: char| c.is_ascii_digit() || "….".contains(c))
-                && !after.contains('=');
+                && !after.split_whitespace().next().is_some_and(|next| next.contains('='));
             if is_list || !statement.objections().is_empty() {
                 self.scope.distrust_name(&name);
             }
@@ -140,7 +150,7 @@ impl Checker {
             Some((found.range.clone(), Premise { origin: text.excerpt(&found.range)?, test: found.test }))
         }));
         let (mut letters, mut assumed) = (letters.into_iter().peekable(), 0);
-        let mut previous = (0, self.scope.open_cue);
+        let (mut previous, carried) = ((0, self.scope.open_cue), std::mem::take(&mut self.open_conditions));
         for run in runs::split(&tokens, masked, dialect) {
             let range = run.range();
             let mut setting = cues::setting(masked, &range, previous);
@@ -160,7 +170,9 @@ impl Checker {
             let end = setting.sentence.end.min(letters.peek().map_or(usize::MAX, |next| next.0));
             let in_sentence = conditions[assumed..].iter().take_while(|condition| condition.0.start < end);
             let near = in_sentence.filter(|(own, _)| own.start >= setting.sentence.start && *own != range);
-            let near = Vec::from_iter(near.map(|condition| &condition.1).take(MAX_NEAR_CONDITIONS));
+            let carried = carried.iter().filter(|_| setting.sentence.start == 0);
+            let near =
+                Vec::from_iter(carried.chain(near.map(|condition| &condition.1)).take(MAX_NEAR_CONDITIONS));
             let knowledge = Knowledge { scope: &self.scope, setting: &setting, conditions: &near };
             for mut statement in self.judge(text, &run, &knowledge, dialect, settings_at) {
                 self.learn(&mut statement, text, &setting);
@@ -169,6 +181,12 @@ impl Checker {
             previous = (range.end, setting.cue);
         }
         letters.for_each(|(_, letter)| self.scope.start_lettered_item(letter));
+        let last_sentence = cues::sentence_start(masked, masked.trim_end().len());
+        let unfinished = conditions.iter().filter(|condition| {
+            condition.0.start >= last_sentence && masked.trim_end().len() > condition.0.end
+        });
+        self.open_conditions =
+            unfinished.map(|condition| condition.1.clone()).take(MAX_NEAR_CONDITIONS).collect();
         conditions.into_iter().skip(assumed).for_each(|(_, premise)| self.scope.assume(premise));
         statements.sort_by_key(|statement| statement.range.start);
         statements

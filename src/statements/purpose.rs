@@ -7,7 +7,8 @@ use super::read::side::{self, Side};
 use super::scope::Scope;
 use super::scope::definition::Definition;
 use crate::maths::eval::CONSTANTS;
-use crate::maths::eval::resolve::{Meaning, PRIME};
+use crate::maths::eval::numeric::sampling::variables;
+use crate::maths::eval::resolve::{BAR, Meaning, PRIME};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
@@ -85,10 +86,14 @@ pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, cu
             !name.ends_with('_')
         }
         (Meaning::Function(_), Some(Meaning::Recurrence { .. })) => true,
-        (Meaning::Value(_), Some(Meaning::Value(formula))) => {
-            cue == Cue::Consequence && !formula.symbols().is_empty()
+        // After `A = πr²`, a number for A is a result, and another formula may be another curve.
+        (Meaning::Value(value), Some(Meaning::Value(formula))) => {
+            cue == Cue::Consequence && !variables(formula).is_empty() && variables(value).is_empty()
         }
         (_, Some(_)) => cue == Cue::Consequence || name.contains(PRIME),
+        (_, None) if let Some(conjugated) = name.strip_suffix(BAR) => {
+            matches!(scope.meaning(conjugated), Some(Meaning::Value(value)) if value.depends_on("i"))
+        }
         // `f′(x) = 2x` follows from f, and `a_3 = 7` from `a_n`.
         (_, None) => {
             stem != name && (scope.meaning(stem).is_some() || scope.meaning(&format!("{stem}_")).is_some())

@@ -148,6 +148,10 @@ impl<'a> Resolver<'a> {
     fn function_named(&mut self, name: &str) -> Computed<Lambda> {
         match (self.meaning(name), name.split_once('_')) {
             (Some(Meaning::Function(Lambda { parameters, body })), _) => {
+                // After `D(x) = ln x` and `x(t) = 2 + t`, `D′(t)` is said of the composition.
+                self.has_guessed |= parameters
+                    .iter()
+                    .any(|parameter| matches!(self.meaning(parameter), Some(Meaning::Function(_))));
                 Ok(Lambda { body: self.expand(name, parameters, body)?, parameters: parameters.clone() })
             }
             (Some(Meaning::Value(body)), _) => {
@@ -233,6 +237,8 @@ impl<'a> Resolver<'a> {
         let function = self.function(callee)?;
         let arguments = function.parameters.iter().map(|name| self.resolve(&Expr::symbol(name)));
         let arguments = arguments.collect::<Computed<Vec<_>>>()?;
+        // A bare `F_xx` is often meant at a point, or of an implicit function.
+        self.has_guessed |= function.parameters.len() > 1 && variables(&function.body).is_empty();
         self.call(&function, &arguments)
     }
 

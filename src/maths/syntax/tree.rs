@@ -439,6 +439,14 @@ impl Expr {
         if let ExprKind::Number(number) = &self.kind { number.exact() } else { None }
     }
 
+    /// Whether its formula may change with the sign of its argument, as |x| and √(x²) do.
+    pub fn has_kink(&self) -> bool {
+        match self.function() {
+            Some(Function::Root) => self.has(|part| matches!(part, ExprKind::Power { .. })),
+            function => matches!(function, Some(Function::Abs | Function::Min | Function::Max)),
+        }
+    }
+
     /// Whether it is a sum whose dots never end.
     pub fn is_endless(&self) -> bool {
         matches!(&self.kind, ExprKind::Fold { fold: Fold::Sum, terms } if terms.last().is_some_and(Expr::is_dots))

@@ -134,8 +134,13 @@ impl Judge<'_> {
 }
 
 pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -> Statement {
-    let definition = definition::of(chain)
-        .filter(|found| !purpose::restates(found, knowledge.scope, knowledge.setting.cue));
+    let shaped = definition::of(chain);
+    let restates =
+        shaped.as_ref().is_some_and(|found| purpose::restates(found, knowledge.scope, knowledge.setting.cue));
+    // If a known function is given again and differs, as in other coordinates, neither formula is trusted afterwards.
+    let definition = shaped.filter(|found| {
+        !restates || matches!(knowledge.scope.meaning(&found.name), Some(Meaning::Function(_)))
+    });
     let trees = || chain.sides.iter().flatten().map(Side::tree);
     let integration_variables = trees().flat_map(|tree| tree.parts()).filter_map(|part| match &part.kind {
         ExprKind::Integral { variable, .. } => Some(variable.as_str()),
@@ -147,7 +152,7 @@ pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -
     let judge = Judge {
         chain,
         knowledge,
-        defines: definition.is_some(),
+        defines: definition.is_some() && !restates,
         integration_variables: integration_variables.collect(),
         first_antiderivative: chain.sides.iter().position(has_antiderivative),
         budget,

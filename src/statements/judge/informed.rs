@@ -175,14 +175,30 @@ impl<'a> Informed<'a> {
         let (setting, written) = (self.knowledge.setting, self.link.sides().map(|side| side.tree()));
         let is_function = |name: &String| !matches!(self.knowledge.scope.meaning(name), Some(Meaning::Value(value)) if variables(value).is_empty());
         let [left, right] = resolved.used.each_ref().map(|used| used.iter().any(is_function));
-        let has_operator =
-            |tree: &&Expr| has_calculus(tree) && !matches!(tree.kind, ExprKind::Derivative { .. });
+        let has_operator = |tree: &&Expr| {
+            tree.has(|part| {
+                matches!(
+                    part,
+                    ExprKind::Integral { .. }
+                        | ExprKind::Limit { .. }
+                        | ExprKind::Series { .. }
+                        | ExprKind::Prime { .. }
+                        | ExprKind::Evaluation { .. }
+                )
+            })
+        };
         let differentiates = written.iter().any(|tree| has_calculus(tree))
             || self.link.symbols().iter().any(|name| name.contains('′'));
         if self.link.relation != Relation::Equal {
-            let is_limited = |name: &str| premises.iter().any(|premise| premise.test.depends_on(name));
+            // With more letters, or a bare one, an inequality is a hypothesis or needs those of the whole proof.
+            let [on_left, on_right] = resolved.sides.each_ref().map(|side| variables(side.tree()));
+            let is_limited = premises.iter().any(|premise| variables(&premise.test) == on_left);
+            let is_compound = resolved.sides.iter().all(|side| side.tree().is_compound());
             return setting.is_universal
-                && resolved.sides.iter().flat_map(|side| variables(side.tree())).all(is_limited);
+                && is_limited
+                && is_compound
+                && on_left.len() == 1
+                && on_left == on_right;
         }
         let is_piecewise = written.iter().any(|tree| matches!(tree.kind, ExprKind::Cases { .. }));
         // `f(x) = g(x)` and `y′ = 2y` are equations, whatever is known of f, g and y.
@@ -197,6 +213,7 @@ impl<'a> Informed<'a> {
                 differentiates
                     || is_piecewise
                     || has_conjugates(self.link)
+                    || self.link.symbols().contains("Γ")
                     || self.is_limited_identity(premises)
             }
     }
@@ -205,13 +222,7 @@ impl<'a> Informed<'a> {
     fn is_limited_identity(&self, premises: &[&Premise]) -> bool {
         let is_near =
             |premise: &&Premise| self.knowledge.conditions.iter().any(|near| std::ptr::eq(*near, *premise));
-        premises.iter().any(is_near)
-            && self.link.parts().any(|part| {
-                matches!(
-                    part.function(),
-                    Some(Function::Abs | Function::Root | Function::Min | Function::Max)
-                )
-            })
+        premises.iter().any(is_near) && self.link.parts().any(Expr::has_kink)
     }
 
     /// Whether a link with no free letter left, which fails, is an assertion about what the page has defined.
@@ -229,6 +240,14 @@ impl<'a> Informed<'a> {
             || (is_equality
                 && !self.knowledge.setting.leads_on
                 && self.knowledge.setting.cue != Cue::Solution)
+    }
+
+    /// In the heading of a table, `x & f(x) = x²` is no product.
+    fn spans_cells(&self) -> bool {
+        let written = &self.link.context.text[self.link.left.range()];
+        written.contains('\t')
+            && !written.contains('\n')
+            && !self.link.left.tree().has(|part| matches!(part, ExprKind::Matrix { .. }))
     }
 
     fn conclude(&self, resolved: &Resolved, failure: Failure, premises: &[&Premise]) -> Judgement {
@@ -255,7 +274,9 @@ impl<'a> Informed<'a> {
         };
         let verdict = match failure.values {
             _ if self.place.defines => Verdict::Unchecked(Reason::Definition),
-            _ if failure.is_guess || resolved.has_guessed => Verdict::Unchecked(Reason::Ambiguous),
+            _ if failure.is_guess || resolved.has_guessed || self.spans_cells() => {
+                Verdict::Unchecked(Reason::Ambiguous)
+            }
             _ if bindings.iter().any(|(_, is_trusted)| !is_trusted) => {
                 Verdict::Unchecked(Reason::UnsureMeaning)
             }
@@ -356,8 +377,9 @@ impl<'a> Informed<'a> {
         if let Some(index) = self.recurrence_index() {
             return Some(self.term_by_term(index));
         }
-        let is_elementary =
-            self.link.sides().iter().all(|side| side.is_elementary()) && !has_conjugates(self.link);
+        let is_elementary = self.link.sides().iter().all(|side| side.is_elementary())
+            && !has_conjugates(self.link)
+            && !self.link.parts().any(Expr::has_kink);
         let (mut judgements, mut tried) = (Vec::new(), Vec::new());
         for uses_values in [false, true] {
             let resolved = match self.resolve(uses_values, None) {

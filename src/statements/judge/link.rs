@@ -7,6 +7,7 @@ use crate::maths::eval::CONSTANTS;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
 use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::tree::Expr;
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
 use crate::statements::verdict::{Judgement, Verdict};
@@ -20,14 +21,19 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
         return informed().unwrap_or(Reason::Limit.into());
     }
     let alone = by_itself(link, budget);
+    if alone.is_calculation || link.symbols().is_empty() {
+        return alone;
+    } else if alone.verdict.holds() {
+        // The usual samples are near zero, and `|s + 3| = s + 3` fails only further out.
+        let further = link.parts().any(Expr::has_kink).then(informed).flatten();
+        return further
+            .filter(|found| found.verdict.fails() || found.verdict.reason() == Some(Reason::Partial))
+            .unwrap_or(alone);
+    }
     let knows_nothing = knowledge.scope.is_empty()
         && knowledge.conditions.is_empty()
         && knowledge.scope.conditions().next().is_none();
-    if alone.verdict.holds()
-        || alone.is_calculation
-        || link.symbols().is_empty()
-        || (knows_nothing && !place.follows_antiderivative)
-    {
+    if knows_nothing && !place.follows_antiderivative {
         return alone;
     }
     match informed() {

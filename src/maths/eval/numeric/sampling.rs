@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use num_traits::ToPrimitive;
+
 use super::Machine;
 use super::program::{Compiler, Program, Test};
 use crate::maths::eval::{Conventions, identity};
@@ -81,7 +83,15 @@ impl<'a> Compiled<'a> {
         names.extend(sampling.conditions.iter().flat_map(|condition| variables(condition)));
         let names = Vec::from_iter(names);
         let [left, right] = sampling.sides.map(cells);
-        if names.contains(&"i") || (left.0, left.1.len()) != (right.0, right.1.len()) {
+        // A pair with an infinite end is an interval.
+        let is_interval = |cells: &[Expr]| {
+            cells.len() > 1 && cells.iter().any(|cell| cell.unsigned().kind == ExprKind::Infinity)
+        };
+        if names.contains(&"i")
+            || is_interval(left.1)
+            || is_interval(right.1)
+            || (left.0, left.1.len()) != (right.0, right.1.len())
+        {
             return Err(ArithmeticError::Unknown);
         }
         let mut compiler = Compiler::new(&names, sampling.conventions);
@@ -193,11 +203,15 @@ impl<'a> Compiled<'a> {
         self.names.iter().map(|name| counters.contains(name) || ["n", "m", "k", "N"].contains(name)).collect()
     }
 
-    /// The numbers that conditions and cases name, near which samples are drawn too.
+    /// The numbers that conditions, cases and absolute values name, near which samples are drawn too.
     fn landmarks(&self) -> Vec<f64> {
         let trees = self.sampling.sides.iter().chain(self.sampling.conditions);
+        let kinks = trees.clone().flat_map(|tree| tree.parts()).filter(|part| part.has_kink());
         let comparisons = trees.flat_map(|tree| tree.parts()).filter(|part| part.is_condition());
         let mut landmarks = vec![0.0];
+        for number in kinks.flat_map(Expr::parts).filter_map(|part| part.fraction()?.to_f64()) {
+            landmarks.extend([number, -number]);
+        }
         for side in comparisons.flat_map(Expr::children).filter(|side| variables(side).is_empty()) {
             let program = Compiler::new(&[], Conventions::default()).compile(side);
             let value = program.and_then(|program| Machine::new(&[], self.budget, false).value(&program));
