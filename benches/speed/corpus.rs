@@ -30,7 +30,7 @@ fn illustration(page: usize) -> String {
 pub fn write(root: &Path, pages: usize, is_illustrated: bool) -> std::io::Result<()> {
     let words: Vec<&str> = WORDS.split_whitespace().collect();
     let mut random = fastrand::Rng::with_seed(1);
-    ["content", "layouts"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)))?;
+    write_hugo_settings(root, "")?;
     for page in 0..pages {
         let name: String = page.to_string().bytes().map(|digit| char::from(b'a' + digit - b'0')).collect();
         let mut text = format!("+++\ntitle = \"Página {name}\"\n+++\n");
@@ -52,10 +52,15 @@ pub fn write(root: &Path, pages: usize, is_illustrated: bool) -> std::io::Result
         }
         fs::write(root.join(format!("content/p-{name}.md")), text)?;
     }
-    // Hugo gets the barest layout and writes nothing else; Trebejo uses its whole theme.
+    Ok(())
+}
+
+/// Hugo gets the barest layout and writes nothing else; Trebejo uses its whole theme.
+pub fn write_hugo_settings(root: &Path, more: &str) -> std::io::Result<()> {
+    ["content", "layouts"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)))?;
     fs::write(
         root.join("hugo.toml"),
-        "disableKinds = ['taxonomy', 'term', 'rss', 'sitemap', 'robotsTXT', '404']",
+        format!("disableKinds = ['taxonomy', 'term', 'rss', 'sitemap', 'robotsTXT', '404']\n{more}"),
     )?;
     fs::write(
         root.join("layouts/single.html"),

@@ -1,5 +1,6 @@
 //! Ratios measured side by side in one run. See `docs/speed.md`.
 
+mod book;
 mod corpus;
 
 use std::fs;
@@ -28,6 +29,9 @@ struct Peers {
     /// A solver that sweeps whole tables, and takes pieces in Betza notation as its arguments
     #[arg(long, default_value = "plain_kxk")]
     sweeper: PathBuf,
+    /// A folder with the chapters of a book in Markdown. With it, only the race on that book is run
+    #[arg(long)]
+    book: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -81,7 +85,7 @@ fn by_turns<const JOBS: usize>(
 
 fn run(command: &mut Command, input: &str) -> Result<Cost> {
     let start = Instant::now();
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(input.as_bytes()))?;
     let ended = child.wait4()?;
     if !ended.status.success() {
@@ -113,6 +117,7 @@ fn prose_edit(root: &Path, page: &str) -> Result<Cost> {
         .args(["serve", "--port", "0", "--root"])
         .arg(root)
         .stdout(Stdio::piped())
+        .stderr(Stdio::null())
         .spawn()?;
     let mut lines = server
         .stdout
@@ -141,11 +146,41 @@ fn report(work: &str, cost: Cost, comparison: String) {
     println!("{work:<32} {:>9.1} ms {memory:>8}  {comparison}", cost.seconds * 1000.0);
 }
 
+fn against_hugo(ours: Cost, hugo: Cost) -> String {
+    let (speed, memory) = (hugo.seconds / ours.seconds, ours.mebibytes / hugo.mebibytes);
+    format!("Trebejo is {speed:.1}× faster, in {memory:.2} of the memory")
+}
+
+fn race_on_book(folder: &Path, hugo: Option<PathBuf>, work: &Path) -> Result<()> {
+    let root = &work.join("book");
+    let book = book::copy(folder, root)?;
+    println!("The book has {} KB, and {} faults were left out.", book.bytes / 1000, book.paragraphs_left_out);
+    let ours = || build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
+    let hugo = hugo.map(|hugo| {
+        move || {
+            // Hugo would otherwise keep the formulas that it has typeset, from one run to the next.
+            let cache = format!("--cacheDir={}", tempfile::tempdir_in(work)?.keep().display());
+            build(&hugo, [&cache, "--source", "--destination"], root, work)
+        }
+    });
+    let ([cost], peer) = by_turns([&ours], hugo)?;
+    report("The book", cost, String::new());
+    if let Some(peer) = peer {
+        report("Hugo, with `transform.ToMath`", peer, against_hugo(cost, peer));
+    }
+    let (chapter, size) = book.chapter;
+    report(&format!("An edit to a chapter of {} KB", size / 1000), prose_edit(root, &chapter)?, String::new());
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let (peers, folder) = (Peers::parse(), tempfile::tempdir()?);
     let work = folder.path();
     let ours = |root: &Path| build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
     println!("Medians of {RUNS} runs, on {} cores.", std::thread::available_parallelism()?);
+    if let Some(book) = &peers.book {
+        return race_on_book(book, find(&peers.hugo), work);
+    }
 
     let out = work.join("checked");
     let on_our_site =
@@ -191,15 +226,7 @@ fn main() -> Result<()> {
     let ([small], peer) = by_turns([&|| ours(&work.join("small"))], hugo)?;
     report("1,000 pages", small, String::new());
     if let Some(peer) = peer {
-        report(
-            "Hugo, the same pages",
-            peer,
-            format!(
-                "Trebejo is {:.1}× faster, in {:.2} of the memory",
-                peer.seconds / small.seconds,
-                small.mebibytes / peer.mebibytes
-            ),
-        );
+        report("Hugo, the same pages", peer, against_hugo(small, peer));
     }
     corpus::write(&work.join("large"), 10_000, false)?;
     let large = median(|| ours(&work.join("large")))?;
