@@ -22,7 +22,7 @@ fn outline_tag(command: &Captures) -> Option<String> {
     let opens = command[0].starts_with("\\begin");
     Some(match environment.as_deref() {
         Some(name) if MATHEMATICAL.iter().any(|part| name.contains(part)) => return None,
-        Some("document") => return None,
+        Some("document") => String::new(),
         Some("enumerate" | "parts" | "questions") => if opens { "<ol>" } else { "</ol>" }.into(),
         Some("itemize" | "description") => if opens { "<ul>" } else { "</ul>" }.into(),
         Some(name) if opens => format!("<div class=\"{name}\">"),
@@ -35,7 +35,7 @@ fn outline_tag(command: &Captures) -> Option<String> {
 /// Writes a line of code that starts at `start`, with its commands of outline as HTML.
 fn push_line(code: &str, start: Span, marked: &mut String) {
     static OUTLINE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\\(?:(?:begin|end)\{(?<environment>[\w*]+)\}|(?<item>item|question)\b|(?:chapter|(?:sub)*section)\b)").unwrap()
+        Regex::new(r"\\(?:(?:begin|end)\{(?<environment>[\w*]+)\}|(?<item>(?:item|question)\b|part(?:\[[^]]*\])?(?:\s|$))|(?:chapter|(?:sub)*section)\b)").unwrap()
     });
     let push_text = |from: usize, to: usize, marked: &mut String| {
         let text = code[from..to].trim_start();
