@@ -12,6 +12,8 @@ use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
 const SEED: u64 = 1883;
 /// A test stops at so many different samples where both sides are defined, or after so many draws.
 const WANTED: usize = 32;
+/// Fewer are wanted where each costs a logarithm, an angle or a power to 120 digits.
+const WANTED_OF_REALS: usize = 16;
 const DRAWS: usize = 192;
 /// A relation that is defined at fewer samples than these is not tested.
 const LEAST: usize = 6;
@@ -117,10 +119,17 @@ impl Identity<'_> {
         }
         let (counters, mut random) = (self.counters(), fastrand::Rng::with_seed(SEED));
         let (mut drawn, mut held, mut error) = (Vec::new(), 0, ArithmeticError::Undefined);
+        let is_costly = |part: &Expr| {
+            part.function().is_some_and(Function::is_transcendental)
+                || matches!(&part.kind, ExprKind::Power { exponent, .. } if exponent.unsigned().fraction().is_none())
+        };
+        let wanted = if self.sides.iter().any(|side| side.parts().any(is_costly)) { WANTED_OF_REALS } else { WANTED };
         for turn in 0..DRAWS {
             let sample =
                 Vec::from_iter(counters.iter().map(|&is_counter| draw(&mut random, turn, is_counter)));
-            if held == WANTED || drawn.contains(&sample) {
+            if held == wanted {
+                break;
+            } else if drawn.contains(&sample) {
                 continue;
             }
             match self.try_at(&sample, evaluator) {

@@ -1,8 +1,9 @@
 //! What the words around a statement say that it is for.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use crate::maths::syntax::number_words::first_word;
+use super::word_list::{WordList, words};
 
 /// How far back, in bytes, a sentence is read.
 const REACH: usize = 400;
@@ -26,7 +27,6 @@ pub enum Cue {
     Denial,
 }
 
-/// A word that ends in `*` stands for all that start so.
 const WORDS: [(Cue, &str); 6] = [
     (
         Cue::Introduction,
@@ -68,14 +68,9 @@ pub struct Setting {
     pub sentence: Range<usize>,
 }
 
-fn words(text: &str) -> impl DoubleEndedIterator<Item = String> {
-    text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1).map(|word| first_word(word).0)
-}
-
 fn cue_of(word: &str) -> Option<Cue> {
-    let is_listed =
-        |listed: &str| listed.strip_suffix('*').map_or(listed == word, |stem| word.starts_with(stem));
-    WORDS.iter().find(|(_, list)| list.split_whitespace().any(is_listed)).map(|found| found.0)
+    static CUES: LazyLock<WordList<Cue>> = LazyLock::new(|| WordList::new(WORDS));
+    CUES.get(word)
 }
 
 /// The cue of the last word of some that has one.

@@ -11,6 +11,7 @@ pub mod letters;
 pub mod lexer;
 pub mod runs;
 pub mod side;
+pub mod word_list;
 
 use crate::maths::number::exact::Rational;
 use crate::maths::syntax::numerals::Dialect;
