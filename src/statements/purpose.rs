@@ -90,7 +90,7 @@ pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, cu
         (Meaning::Value(value), Some(Meaning::Value(formula))) => {
             cue == Cue::Consequence && !variables(formula).is_empty() && variables(value).is_empty()
         }
-        (_, Some(_)) => cue == Cue::Consequence || name.contains(PRIME),
+        (_, Some(_)) => (cue == Cue::Consequence && !scope.is_free(name)) || name.contains(PRIME),
         (_, None) if let Some(conjugated) = name.strip_suffix(BAR) => {
             matches!(scope.meaning(conjugated), Some(Meaning::Value(value)) if value.depends_on("i"))
         }

@@ -19,8 +19,10 @@ use crate::passages::Excerpt;
 /// A frame forgets its definitions when it has this many, and keeps so many conditions, which bounds each look-up.
 const MAX_BINDINGS: usize = 500;
 const MAX_CONDITIONS: usize = 6;
-/// For how many passages a definition is trusted: one of a section, and one of an exercise or an item.
-const REACH: (usize, usize) = (25, 120);
+/// For how many passages a definition is trusted: any of a section, and a value or a function of an exercise or an item.
+const SECTION_REACH: usize = 25;
+const VALUE_REACH: usize = 50;
+const FUNCTION_REACH: usize = 120;
 /// These letters are variables far more often than constants, so a value that is only supposed does not last.
 const USUAL_VARIABLES: [&str; 9] = ["x", "y", "z", "t", "n", "k", "θ", "u", "h"];
 
@@ -94,15 +96,24 @@ impl Scope {
     /// What a name means here, and whether that is trusted.
     pub fn binding(&self, name: &str) -> Option<(&Binding, bool)> {
         let (mut is_in_item, mut is_in_block) = (false, false);
+        let stem = name.split([PRIME, '_']).next().filter(|stem| *stem != name);
         for frame in self.visible() {
             if let Some(binding) = frame.bindings.get(name) {
                 let wanted = if is_in_item { Trust::InsideItems } else { Trust::OutsideItems };
-                let reach = if frame.part == Part::Section { REACH.0 } else { REACH.1 };
+                let reach = match &binding.meaning {
+                    _ if frame.part == Part::Section => SECTION_REACH,
+                    Meaning::Value(_) => VALUE_REACH,
+                    _ => FUNCTION_REACH,
+                };
                 let is_near = self.passages - binding.made_at <= reach;
                 return Some((
                     binding,
                     is_near && !is_in_block && [Trust::Full, wanted].contains(&binding.trust),
                 ));
+            }
+            // The f′ of an outer frame is not that of this frame's own f.
+            if stem.is_some_and(|stem| frame.bindings.contains_key(stem)) {
+                return None;
             }
             is_in_item |= matches!(frame.part, Part::Item(_));
             is_in_block |= matches!(frame.part, Part::Block(_));
@@ -112,6 +123,20 @@ impl Scope {
 
     pub fn meaning(&self, name: &str) -> Option<&Meaning> {
         self.binding(name).map(|(binding, _)| &binding.meaning)
+    }
+
+    /// Whether a name has no meaning here, or only one that comes from another item or from outside the exercise.
+    pub fn is_free(&self, name: &str) -> bool {
+        let mut is_in_item = false;
+        for frame in self.visible() {
+            if let Some(binding) = frame.bindings.get(name) {
+                return is_in_item && binding.item.is_some();
+            } else if matches!(frame.part, Part::Block(_)) {
+                break;
+            }
+            is_in_item |= matches!(frame.part, Part::Item(_));
+        }
+        true
     }
 
     pub fn is_empty(&self) -> bool {
@@ -140,8 +165,10 @@ impl Scope {
         conditions.push(condition);
     }
 
-    fn distrust(&mut self, is_affected: impl Fn(&str, &Binding) -> bool) {
-        for (name, binding) in self.frames.iter_mut().flat_map(|frame| &mut frame.bindings) {
+    /// A name that is new to an item or an exercise leaves the frames around that alone.
+    fn distrust(&mut self, is_new: bool, is_affected: impl Fn(&str, &Binding) -> bool) {
+        let first = if is_new { self.frames.len().saturating_sub(1) } else { 0 };
+        for (name, binding) in self.frames[first..].iter_mut().flat_map(|frame| &mut frame.bindings) {
             if is_affected(name, binding) {
                 binding.trust = Trust::None;
             }
@@ -179,7 +206,7 @@ impl Scope {
             _ if self.supposed.iter().any(|supposed| supposed == name) => (false, false),
             Cue::Introduction => (true, is_usual_variable && was_variable),
             Cue::Supposition => (true, is_usual_variable || was_variable),
-            Cue::None | Cue::Consequence => (!was_variable && self.meaning(name).is_none(), false),
+            Cue::None | Cue::Consequence => (!was_variable && self.is_free(name), false),
             Cue::Equation | Cue::Solution | Cue::Denial => (false, false),
         }
     }
@@ -193,7 +220,7 @@ impl Scope {
         agrees: bool,
     ) {
         let (is_new, is_afresh) =
-            (self.meaning(&name).is_none(), matches!(setting.cue, Cue::Introduction | Cue::Supposition));
+            (self.is_free(&name), matches!(setting.cue, Cue::Introduction | Cue::Supposition));
         let is_trusted = match &meaning {
             _ if agrees => return,
             Meaning::Value(value) => {
@@ -220,10 +247,10 @@ impl Scope {
             function.parameters.iter().for_each(|parameter| self.distrust_name(parameter));
             self.innermost().variables.extend(function.parameters.iter().cloned());
         }
-        if !is_new {
+        if self.meaning(&name).is_some() {
             let keeps_first_terms = matches!(meaning, Meaning::Recurrence { .. });
             let stem = name.trim_end_matches('_');
-            self.distrust(|other, binding| {
+            self.distrust(is_new, |other, binding| {
                 let uses_it =
                     |body: &Expr| body.symbols().iter().any(|used| *used == name || is_derived(used, stem));
                 (is_derived(other, &name) && !keeps_first_terms)
