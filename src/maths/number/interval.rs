@@ -227,7 +227,10 @@ impl Interval {
     }
 
     pub fn power(self, exponent: Interval) -> Computed<Interval> {
-        if let Some(whole) = exponent.whole() {
+        if exponent.is_infinity() && self.abs().contains(1.0) {
+            // 1^∞ may be anything.
+            return Ok(Interval::ANY);
+        } else if let Some(whole) = exponent.whole() {
             return self.whole_power(whole);
         } else if self == Interval::ZERO && exponent.low > 0.0 {
             return Ok(self);
@@ -279,5 +282,34 @@ impl Interval {
     pub fn normal(self) -> Interval {
         let values = self.rising(|z| libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0);
         values.times(Interval::around(1.0, 1e-13))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::maths::number::budget::Budget;
+    use crate::maths::number::exact::Rational;
+    use crate::maths::number::real::Real;
+
+    /// `Real` works to 120 digits with another library.
+    #[test]
+    fn a_function_of_an_interval_holds_its_value_at_every_point() {
+        type Pair = (fn(Interval) -> Computed<Interval>, fn(&Real) -> Computed<Real>);
+        let functions: [Pair; 5] = [
+            (Interval::sin, Real::sin),
+            (Interval::cos, Real::cos),
+            (Interval::ln, Real::ln),
+            (|x| x.root(2), Real::sqrt),
+            (|x| Ok(x.exp()), Real::exp),
+        ];
+        let mut random = fastrand::Rng::with_seed(7);
+        for (in_floats, exactly) in functions.repeat(20) {
+            let (point, width) = (random.u32(1..40_000), [0.0, 1e-8, 0.5, 7.0][random.usize(..4)]);
+            let low = f64::from(point) / 1024.0;
+            let bounds = in_floats(Interval { low, high: low + width }).unwrap();
+            let value = Number::Exact(Rational::new(point.into(), 1024.into())).through(exactly, &Budget::default());
+            assert!(bounds.contains(value.unwrap().approximate().to_f64().unwrap()), "{low} {width} {bounds:?}");
+        }
     }
 }

@@ -204,7 +204,14 @@ impl<'a> Informed<'a> {
         // `f(x) = g(x)` and `y′ = 2y` are equations, whatever is known of f, g and y.
         let names_one_side = left != right || written.iter().any(has_operator);
         let is_step = setting.leads_on && !differentiates && (left || right || premises.is_empty());
-        failure.vary_alike
+        // A partial derivative may lose a letter by the very slip, as in `∂(x²y)/∂x = 2x`.
+        let is_partial = |tree: &Expr| tree.has(|part| matches!(part, ExprKind::Derivative { is_partial: true, .. }));
+        let [on_left, on_right] = resolved.sides.each_ref().map(|side| variables(side.tree()));
+        let loses_letter = is_partial(written[0])
+            && !on_right.is_empty()
+            && on_right.is_subset(&on_left)
+            && on_left.iter().all(|name| ["x", "y", "z"].contains(name));
+        (failure.vary_alike || loses_letter)
             && (!failure.holds_somewhere || is_piecewise || (setting.is_universal && !differentiates))
             && !is_step
             && if left || right {

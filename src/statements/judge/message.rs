@@ -98,6 +98,14 @@ fn brief(value: &Value) -> String {
     value.number().map_or_else(|_| value.to_string(), briefly)
 }
 
+fn in_decimals(value: &Value) -> String {
+    match value.fraction() {
+        Some(fraction) if exact::decimals_needed(fraction).is_none() => Number::Real(Real::of(fraction)).to_string(),
+        Some(fraction) => exact::plain(fraction),
+        None => value.to_string(),
+    }
+}
+
 /// Says how two values are not in the relation of their link.
 pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
     let Link { left, relation, right, .. } = *link;
@@ -149,6 +157,9 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
     let finding = match (relation, modulus, is_plain(left, a), is_plain(right, b)) {
         (Relation::Equal | Relation::Approximate, None, false, true) => format!("{on_left}, not {on_right}"),
         (Relation::Equal | Relation::Approximate, None, true, false) => format!("{on_right}, not {on_left}"),
+        (Relation::Equal | Relation::Approximate, None, true, true) if !left.is_bare() && right.has_decimals() => {
+            format!("{on_left} is {}, not {on_right}", in_decimals(a))
+        }
         (Relation::Divides, ..) => format!("{a} does not divide {b}"),
         (Relation::DoesNotDivide, ..) => format!("{a} divides {b}"),
         (_, Some(modulus), ..) => format!("modulo {modulus}, {}", both()),

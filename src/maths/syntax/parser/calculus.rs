@@ -251,14 +251,19 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn limit(&mut self) -> Parsed {
-        let Some([variable, Token { kind: Kind::Break, .. }, target @ ..]) =
-            self.eat_script(Stack::Subscript)
-        else {
-            return Err(self.refuse(Reason::Limit));
+        let (variable, target, approach) = match self.eat_script(Stack::Subscript) {
+            Some([variable, Token { kind: Kind::Break, .. }, target @ ..]) => {
+                let (target, approach) = with_approach(target);
+                (variable.letter(), self.whole(target)?, approach)
+            }
+            // A limit with no target is that of a sequence.
+            script @ (None | Some([_])) if script.is_none_or(|only| only[0].letter() == Some("n")) => {
+                let index = token::all(self.rest).filter_map(Token::letter).find(|letter| letter.ends_with('n'));
+                (index.map(|_| "n"), ExprKind::Infinity.into(), Approach::Both)
+            }
+            _ => return Err(self.refuse(Reason::Limit)),
         };
-        let variable = variable.letter().ok_or(self.refuse(Reason::Limit))?;
-        let (target, approach) = with_approach(target);
-        let target = self.whole(target)?;
+        let variable = variable.ok_or(self.refuse(Reason::Limit))?;
         self.indices.push(variable);
         let body = self.terms_of_limit(variable)?;
         self.indices.pop();

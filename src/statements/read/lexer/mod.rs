@@ -23,7 +23,7 @@ const SYMBOL: Kind = Kind::Opaque(Reason::Notation);
 /// In a formula these signs end a statement, and any other sign that is not known is part of one.
 const SEPARATORS: &str = ".;:?¿¡∀∃∄∴∵□■∎\"“”«»";
 
-const DIGRAPHS: [(&str, Kind); 21] = [
+const DIGRAPHS: [(&str, Kind); 23] = [
     // LaTeX that a page leaves for a script to draw.
     ("\\times", Kind::Operator(Operator::Multiply)),
     ("\\cdot ", Kind::Operator(Operator::Multiply)),
@@ -43,6 +43,8 @@ const DIGRAPHS: [(&str, Kind); 21] = [
     ("<=", Kind::Relation(Relation::AtMost)),
     (">=", Kind::Relation(Relation::AtLeast)),
     ("==", Kind::Relation(Relation::Equal)),
+    (":=", Kind::Relation(Relation::Equal)),
+    (": =", Kind::Relation(Relation::Equal)),
     ("<>", Kind::Relation(Relation::Unequal)),
     ("**", Kind::Operator(Operator::Power)),
     ("...", Kind::Ellipsis),
@@ -55,7 +57,7 @@ fn sign(c: char, in_formula: bool) -> Kind {
         '*' | '×' | '·' | '⋅' | '∗' | '∙' | '✕' => Kind::Operator(Operator::Multiply),
         '/' | '÷' | '⁄' | '∕' => Kind::Operator(Operator::Divide),
         '^' => Kind::Operator(Operator::Power),
-        '=' => Kind::Relation(Relation::Equal),
+        '=' | '≔' => Kind::Relation(Relation::Equal),
         '≈' | '≃' | '≅' => Kind::Relation(Relation::Approximate),
         '≡' => Kind::Relation(Relation::Congruent),
         '≢' => Kind::Relation(Relation::Incongruent),
