@@ -52,7 +52,11 @@ pub fn copy(from: &Path, root: &Path) -> Result<Book> {
     }
     let bytes = chapters.iter().map(|chapter| chapter.1).sum();
     let chapter = chapters.into_iter().min_by_key(|chapter| chapter.1.abs_diff(100_000));
-    let mut book = Book { bytes, chapter: chapter.ok_or(Error::other("the book has no chapter"))?, paragraphs_left_out: 0 };
+    let mut book = Book {
+        bytes,
+        chapter: chapter.ok_or(Error::other("the book has no chapter"))?,
+        paragraphs_left_out: 0,
+    };
     for _ in 0..MAX_ROUNDS {
         let built = Command::new(TREBEJO).args(["build", "--json", "--root"]).arg(root).output()?;
         if built.status.success() {

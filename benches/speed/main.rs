@@ -169,7 +169,11 @@ fn race_on_book(folder: &Path, hugo: Option<PathBuf>, work: &Path) -> Result<()>
         report("Hugo, with `transform.ToMath`", peer, against_hugo(cost, peer));
     }
     let (chapter, size) = book.chapter;
-    report(&format!("An edit to a chapter of {} KB", size / 1000), prose_edit(root, &chapter)?, String::new());
+    report(
+        &format!("An edit to a chapter of {} KB", size / 1000),
+        prose_edit(root, &chapter)?,
+        String::new(),
+    );
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod architecture;
 mod audit;
 mod blocks;
+mod calculus;
 mod check;
 mod data;
 mod diagrams;

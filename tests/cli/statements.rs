@@ -96,7 +96,7 @@ fn a_doubtful_statement_warns_with_its_simplest_counterexample() {
 fn pages_say_how_far_each_statement_was_checked() {
     let text = r"## Con $2+3=5$
 
-$\sen(\pi/6) = 1/2$, $f(3) = 50 \cdot 101 = 5050$, $\lim_{x\to 0} x = 0$, $2x+1 = x+3${.unchecked} y √2 ≈ 1,414.
+$\sen(\pi/6) = 1/2$, $f(3) = 50 \cdot 101 = 5050$, $\lim_{x\to \infty} \sen x = 0$, $2x+1 = x+3${.unchecked} y √2 ≈ 1,414.
 
 $\sum_{k=1}^{10^9} k^2 = n$ y $\sum_{k=1}^{10^9} k^2 = \sum_{k=0}^{10^9} k^2$
 

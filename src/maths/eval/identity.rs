@@ -123,7 +123,8 @@ impl Identity<'_> {
             part.function().is_some_and(Function::is_transcendental)
                 || matches!(&part.kind, ExprKind::Power { exponent, .. } if exponent.unsigned().fraction().is_none())
         };
-        let wanted = if self.sides.iter().any(|side| side.parts().any(is_costly)) { WANTED_OF_REALS } else { WANTED };
+        let wanted =
+            if self.sides.iter().any(|side| side.parts().any(is_costly)) { WANTED_OF_REALS } else { WANTED };
         for turn in 0..DRAWS {
             let sample =
                 Vec::from_iter(counters.iter().map(|&is_counter| draw(&mut random, turn, is_counter)));

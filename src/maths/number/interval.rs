@@ -308,8 +308,12 @@ mod tests {
             let (point, width) = (random.u32(1..40_000), [0.0, 1e-8, 0.5, 7.0][random.usize(..4)]);
             let low = f64::from(point) / 1024.0;
             let bounds = in_floats(Interval { low, high: low + width }).unwrap();
-            let value = Number::Exact(Rational::new(point.into(), 1024.into())).through(exactly, &Budget::default());
-            assert!(bounds.contains(value.unwrap().approximate().to_f64().unwrap()), "{low} {width} {bounds:?}");
+            let value =
+                Number::Exact(Rational::new(point.into(), 1024.into())).through(exactly, &Budget::default());
+            assert!(
+                bounds.contains(value.unwrap().approximate().to_f64().unwrap()),
+                "{low} {width} {bounds:?}"
+            );
         }
     }
 }

@@ -205,7 +205,8 @@ impl<'a> Informed<'a> {
         let names_one_side = left != right || written.iter().any(has_operator);
         let is_step = setting.leads_on && !differentiates && (left || right || premises.is_empty());
         // A partial derivative may lose a letter by the very slip, as in `∂(x²y)/∂x = 2x`.
-        let is_partial = |tree: &Expr| tree.has(|part| matches!(part, ExprKind::Derivative { is_partial: true, .. }));
+        let is_partial =
+            |tree: &Expr| tree.has(|part| matches!(part, ExprKind::Derivative { is_partial: true, .. }));
         let [on_left, on_right] = resolved.sides.each_ref().map(|side| variables(side.tree()));
         let loses_letter = is_partial(written[0])
             && !on_right.is_empty()

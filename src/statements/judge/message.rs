@@ -100,7 +100,9 @@ fn brief(value: &Value) -> String {
 
 fn in_decimals(value: &Value) -> String {
     match value.fraction() {
-        Some(fraction) if exact::decimals_needed(fraction).is_none() => Number::Real(Real::of(fraction)).to_string(),
+        Some(fraction) if exact::decimals_needed(fraction).is_none() => {
+            Number::Real(Real::of(fraction)).to_string()
+        }
         Some(fraction) => exact::plain(fraction),
         None => value.to_string(),
     }
@@ -157,7 +159,9 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
     let finding = match (relation, modulus, is_plain(left, a), is_plain(right, b)) {
         (Relation::Equal | Relation::Approximate, None, false, true) => format!("{on_left}, not {on_right}"),
         (Relation::Equal | Relation::Approximate, None, true, false) => format!("{on_right}, not {on_left}"),
-        (Relation::Equal | Relation::Approximate, None, true, true) if !left.is_bare() && right.has_decimals() => {
+        (Relation::Equal | Relation::Approximate, None, true, true)
+            if !left.is_bare() && right.has_decimals() =>
+        {
             format!("{on_left} is {}, not {on_right}", in_decimals(a))
         }
         (Relation::Divides, ..) => format!("{a} does not divide {b}"),

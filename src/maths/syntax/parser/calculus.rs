@@ -258,7 +258,8 @@ impl<'a> Parser<'a> {
             }
             // A limit with no target is that of a sequence.
             script @ (None | Some([_])) if script.is_none_or(|only| only[0].letter() == Some("n")) => {
-                let index = token::all(self.rest).filter_map(Token::letter).find(|letter| letter.ends_with('n'));
+                let index =
+                    token::all(self.rest).filter_map(Token::letter).find(|letter| letter.ends_with('n'));
                 (index.map(|_| "n"), ExprKind::Infinity.into(), Approach::Both)
             }
             _ => return Err(self.refuse(Reason::Limit)),
