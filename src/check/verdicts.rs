@@ -86,10 +86,13 @@ impl Verdicts<'_> {
         );
         let readings = |range: &Range<usize>| {
             let rules = rules_at(range);
-            let tried = if quoted.overlapping(range).is_some() { &rules.moduli[..1] } else { &rules.moduli };
+            let is_quoted = quoted.overlapping(range).is_some();
+            let tried = if is_quoted { &rules.moduli[..1] } else { &rules.moduli };
             Vec::from_iter(tried.iter().map(|modulus| PageSettings {
                 modulus: modulus.clone(),
                 is_lenient: rules.level == Level::Lenient,
+                is_strict: rules.level == Level::Strict,
+                is_quoted,
             }))
         };
         let statements = checker.passage(passage, labels, dialect, &readings);

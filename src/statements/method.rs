@@ -19,6 +19,8 @@ pub enum Technique {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precision {
+    /// It agrees only if the numbers that it comes from were rounded.
+    OfOperands,
     /// It agrees as far as its decimals go.
     Printed,
     Digits(u8),
@@ -61,6 +63,12 @@ pub fn needs_floats(tree: &Expr) -> bool {
 }
 
 impl Method {
+    /// A technique that is exact, and needs no sample and nothing of the page.
+    pub fn of(technique: Technique) -> Method {
+        let precision = Precision::Exact;
+        Method { technique, precision, samples: 0, uses_definitions: false, uses_conditions: false }
+    }
+
     pub fn in_spanish(self) -> String {
         let in_words = |number: usize, agreement| spell(&number.into(), agreement).unwrap_or_default();
         let mut text = String::from(match self.technique {
@@ -84,6 +92,9 @@ impl Method {
                 format!("{text}; coinciden {} cifras.", in_words(digits.into(), Agreement::Feminine))
             }
             Precision::Printed => text + "; el resultado está bien redondeado.",
+            Precision::OfOperands => {
+                text + "; no coinciden del todo, pero lo explica el redondeo de los datos."
+            }
         }
     }
 }

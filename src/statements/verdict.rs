@@ -87,6 +87,12 @@ impl From<Verdict> for Judgement {
     }
 }
 
+impl Judgement {
+    pub fn tested(method: Method) -> Judgement {
+        Judgement { method: Some(method), ..Verdict::Tested.into() }
+    }
+}
+
 impl From<Reason> for Judgement {
     fn from(reason: Reason) -> Judgement {
         Verdict::Unchecked(reason).into()

@@ -156,7 +156,7 @@ impl Audit {
 pub fn audit(source: &Arc<Source>, markup: Markup, modulus: Option<Rational>) -> Audit {
     let (mut audit, settings) = (
         Audit::default(),
-        PageSettings { modulus: modulus.or_else(|| moduli::declared(source)), is_lenient: false },
+        PageSettings { modulus: modulus.or_else(|| moduli::declared(source)), ..PageSettings::default() },
     );
     let opening = source.text.trim_start().chars().take(9).collect::<String>().to_lowercase();
     if markup == Markup::Html || opening.starts_with("<!doctype") || opening.starts_with("<html") {

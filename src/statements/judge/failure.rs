@@ -4,6 +4,7 @@ use num_traits::Signed;
 
 use super::habits::Mismatch;
 use super::message;
+use super::rounding::{self, Rounding};
 use crate::maths::eval::value_of;
 use crate::maths::number::exact::ArithmeticError;
 use crate::maths::number::relation::Relation;
@@ -13,13 +14,29 @@ use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::Kind;
 use crate::maths::syntax::tree::Expr;
+use crate::statements::method::{Method, Precision, Technique};
 use crate::statements::read::chain::Link;
 use crate::statements::verdict::{Judgement, Moduli, Verdict};
+
+/// The verdict on a result that is written with `=`, if the page lets its rounding pass.
+pub fn as_rounded(link: &Link, rounding: Rounding) -> Option<Judgement> {
+    let precision = match rounding {
+        _ if !link.context.page.allows_rounding() || link.is_marked_identity() => return None,
+        Rounding::Right => Precision::Printed,
+        Rounding::OfOperands => Precision::OfOperands,
+        Rounding::Loose => return None,
+    };
+    Some(Judgement::tested(Method { precision, ..Method::of(Technique::Substitution) }))
+}
 
 /// The verdict on two values that are not in the link's relation.
 pub fn of_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
     let (is_foreign, is_modular) =
         (link.context.dialect == Dialect::Unknown, link.modulus_for(a, b).is_some());
+    let rounding = rounding::of(link, a, b).filter(|_| !is_modular);
+    if let Some(rounded) = rounding.and_then(|rounding| as_rounded(link, rounding)) {
+        return rounded;
+    }
     // A site's author can rephrase, so there only the ends of a sentence such as «la mitad de 8 = 4» are let off.
     if link.is_cut() && (is_foreign || (link.left.is_bare() && link.right.is_bare())) {
         return Reason::Words.into();
@@ -33,7 +50,7 @@ pub fn of_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
         return Reason::Ambiguous.into();
     }
     let finding = message::falsehood(link, a, b);
-    if is_foreign && !is_modular && mismatch.is_rounding() {
+    if is_foreign && rounding.is_some() {
         return Verdict::Rounded(format!("rounded result: {finding}")).into();
     }
     let noun = if relation.is_equality() || link.is_approximate() { "equation" } else { "statement" };

@@ -1,9 +1,9 @@
 //! Ways of writing that look like false arithmetic and are not.
 
-use num_traits::{Signed, Zero};
+use num_traits::Signed;
 
 use crate::maths::eval::value_of;
-use crate::maths::number::exact::{Operator, Rational, power_of_ten, whole};
+use crate::maths::number::exact::{Operator, Rational, whole};
 use crate::maths::number::relation::Relation;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
@@ -14,8 +14,6 @@ use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::statements::read::chain::Link;
 use crate::statements::read::side::{self, Side};
 
-/// So many decimals of a side are allowed for, which keeps the time linear.
-const MAX_NUDGED: usize = 32;
 const SUBTRACT: Kind = Kind::Operator(Operator::Subtract);
 
 /// The product of `u × v = −v × u` is not that of numbers.
@@ -230,63 +228,5 @@ impl Mismatch<'_> {
             || self.holds_in_binary(a, b)
             || self.is_loose_percentage(a, b)
             || (self.has(&Kind::Operator(Operator::Remainder)) && self.adds())
-    }
-
-    /// How far a side's value moves if each of its decimals is off by half a unit of its last digit.
-    fn slack(side: &Side, value: &Value) -> Rational {
-        let is_rounded = |numeral: &Numeral| {
-            numeral.last_place <= -2 || (numeral.last_place < 0 && numeral.value >= whole(10))
-        };
-        let mut slack = whole(0);
-        for place in 0..side.numerals().filter(|numeral| is_rounded(numeral)).count().min(MAX_NUDGED) {
-            let (mut tokens, mut seen) = (side.tokens.to_vec(), 0);
-            token::change_rows(&mut tokens, &mut |row| {
-                for token in row {
-                    if let Kind::Number(readings) = &mut token.kind
-                        && is_rounded(&readings[0])
-                    {
-                        let half_unit = power_of_ten(readings[0].last_place) / whole(2);
-                        if seen == place {
-                            readings[0].value += half_unit;
-                        }
-                        seen += 1;
-                    }
-                }
-            });
-            let nudged = parser::parse(&tokens, Syntax::Written).ok().and_then(|tree| value_of(&tree).ok());
-            slack += nudged.and_then(|nudged| side::distance(&nudged, value)).unwrap_or(whole(0));
-        }
-        slack
-    }
-
-    /// Whether only the last digit is off, or no more than rounding the operands explains.
-    pub fn is_rounding(&self) -> bool {
-        let Some(distance) = side::distance(self.a, self.b) else { return false };
-        // A small whole number is no rounding of a root or a logarithm.
-        let is_coarse = |value: &Value| {
-            self.relation == Relation::Equal
-                && !value.is_exact()
-                && side::distance(value, &whole(0).into()) < Some(whole(10))
-        };
-        let unit = side::unit(self.left, self.right, false)
-            .filter(|unit| *unit < whole(1) || !(is_coarse(self.a) || is_coarse(self.b)));
-        let is_printable = |value: &Value, unit: &Rational| {
-            value.cells().iter().all(|cell| cell.is_exact() && (cell.re.approximate() / unit).is_integer())
-        };
-        let slack: Rational = [(self.left, self.a), (self.right, self.b)]
-            .into_iter()
-            .filter(|(side, _)| !side.is_result())
-            .map(|(side, value)| Mismatch::slack(side, value))
-            .sum();
-        let last_digit = unit
-            .filter(|unit| !slack.is_zero() || !is_printable(self.a, unit) || !is_printable(self.b, unit));
-        let is_sum_of_fractions = self.adds()
-            && !self.left.has_decimals()
-            && !self.right.has_decimals()
-            && self.a.is_exact()
-            && self.b.is_exact();
-        matches!(self.relation, Relation::Equal | Relation::Approximate)
-            && !(is_sum_of_fractions && self.relation == Relation::Equal)
-            && distance < last_digit.unwrap_or(whole(0)) + slack
     }
 }

@@ -2,7 +2,7 @@
 
 use super::comparison::{Outcome, compare};
 use super::informed::{Informed, Place, has_conjugates};
-use super::{Knowledge, constants, failure, habits, message};
+use super::{Knowledge, constants, failure, habits, message, rounding};
 use crate::maths::eval::CONSTANTS;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
@@ -21,7 +21,10 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
         return informed().unwrap_or(Reason::Limit.into());
     }
     let alone = by_itself(link, budget);
-    if alone.is_calculation || link.symbols().is_empty() {
+    if alone.is_calculation
+        || link.symbols().is_empty()
+        || (link.context.page.is_quoted && alone.verdict.fails())
+    {
         return alone;
     } else if alone.verdict.holds() {
         // The usual samples are near zero, and `|s + 3| = s + 3` fails only further out.
@@ -60,6 +63,10 @@ fn by_itself(link: &Link, budget: &Budget) -> Judgement {
             && is_closed
             && constants::is_rounded(link, &at.left, &at.right)
         {
+            let rounding = rounding::of(link, &at.left, &at.right);
+            if let Some(rounded) = rounding.and_then(|rounding| failure::as_rounded(link, rounding)) {
+                return Judgement { is_calculation: true, ..rounded };
+            }
             let finding = message::falsehood(link, &at.left, &at.right);
             return Verdict::Doubtful(format!("doubtful equation: {finding}")).into();
         } else if !link.relation.is_equality() && !link.is_marked_identity() {

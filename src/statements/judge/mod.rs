@@ -14,6 +14,7 @@ mod link;
 mod memory;
 mod message;
 pub mod readings;
+mod rounding;
 pub mod sentence;
 mod trial;
 

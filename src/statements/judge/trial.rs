@@ -80,9 +80,8 @@ impl Trial<'_> {
         )
     }
 
-    /// Whether rounding, of the result or of the numbers that it comes from, explains a failure.
-    fn is_rightly_rounded(&self, sampling: Sampling) -> bool {
-        let is_equality = matches!(sampling.relation, Relation::Equal | Relation::Approximate);
+    /// The rounding, of the result or of the numbers that it comes from, that explains a failure.
+    fn rounded_to(&self, sampling: Sampling) -> Option<Precision> {
         let tolerance = self.tolerance().unwrap_or(0.0);
         let holds = |sampling: Sampling| matches!(test(&sampling, self.budget), Ok(Finding::Holds { .. }));
         // The printed result has its tolerance already, and is not widened too.
@@ -92,9 +91,14 @@ impl Trial<'_> {
             tolerance: if printed.contains(&true) { 0.0 } else { tolerance },
             ..sampling
         };
-        is_equality
-            && ((tolerance > 0.0 && holds(Sampling { tolerance, ..sampling }))
-                || (sampling.sides.iter().any(|side| has_decimals(side)) && holds(widened)))
+        if !matches!(sampling.relation, Relation::Equal | Relation::Approximate) {
+            None
+        } else if tolerance > 0.0 && holds(Sampling { tolerance, ..sampling }) {
+            Some(Precision::Printed)
+        } else {
+            (sampling.sides.iter().any(|side| has_decimals(side)) && holds(widened))
+                .then_some(Precision::OfOperands)
+        }
     }
 
     fn failure(
@@ -163,9 +167,9 @@ impl Trial<'_> {
                 Ok(Tried::Holds { technique, precision: Precision::Digits(digits), samples })
             }
             Ok(Finding::Fails { .. }) | Err(ArithmeticError::TooClose)
-                if self.is_rightly_rounded(sampling) =>
+                if let Some(precision) = self.rounded_to(sampling) =>
             {
-                Ok(Tried::Holds { technique, precision: Precision::Printed, samples: 0 })
+                Ok(Tried::Holds { technique, precision, samples: 0 })
             }
             Ok(Finding::Fails { witness, holds_somewhere }) => Ok(Tried::Fails(Failure {
                 is_guess,
@@ -205,12 +209,12 @@ impl Trial<'_> {
             Outcome::Holds { .. } => return holds(Precision::Digits(30)),
             Outcome::Fails { .. }
                 if !has_free_letters
-                    && self.is_rightly_rounded(Sampling {
+                    && let Some(precision) = self.rounded_to(Sampling {
                         relation: self.link.relation,
                         ..Sampling::equality(trees)
                     }) =>
             {
-                return holds(Precision::Printed);
+                return holds(precision);
             }
             Outcome::Fails { at, is_guess } => (at, is_guess),
             Outcome::Unclear => return Err(ArithmeticError::NoPattern),

@@ -23,6 +23,16 @@ pub struct PageSettings {
     pub modulus: Option<Rational>,
     /// A lenient page was written elsewhere, so its numerals may have other signs than the site's.
     pub is_lenient: bool,
+    /// On a strict page a rounded value takes `≈`.
+    pub is_strict: bool,
+    /// The statement is quoted as false, so nothing around it excuses it.
+    pub is_quoted: bool,
+}
+
+impl PageSettings {
+    pub fn allows_rounding(&self) -> bool {
+        !self.is_strict && !self.is_quoted
+    }
 }
 
 /// All that the reading of a statement depends on, besides its tokens.
