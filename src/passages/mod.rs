@@ -125,6 +125,10 @@ impl Passage {
         self.pieces.clear();
     }
 
+    fn ends_in_display(&self) -> bool {
+        self.text.ends_with('\n') && self.formulas.last().is_some_and(|last| last.tree.place.end == self.text.len())
+    }
+
     /// The first formula that a part of the text touches.
     pub fn formula_at(&self, range: &Range<usize>) -> Option<&Formula> {
         let first = self.formulas.partition_point(|formula| formula.tree.place.end <= range.start);

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::formula::OpenFormula;
 use super::{Boundary, Medium, NumberTag, Passage, Role, Span};
@@ -21,6 +24,12 @@ fn is_block(name: &str) -> bool {
         "title" | "button" | "option" | "label" | "legend" | "textarea" | "svg" | "text" | "desc" => true,
         _ => false,
     }
+}
+
+fn starts_display(html: &str) -> bool {
+    static DISPLAY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\A\n?<p><span class="formula"[^>]*><math[^>]* display="block""#).unwrap());
+    DISPLAY.is_match(html)
 }
 
 fn declared_role(tag: &Tag) -> Option<Role> {
@@ -84,6 +93,8 @@ struct Reader<'a, 'v> {
     position: usize,
     formula: Option<OpenFormula<'a>>,
     has_formulas: bool,
+    /// Whether it is between the paragraphs of two displays, which make one passage since one may carry on the other.
+    is_between_displays: bool,
     visit: &'v mut dyn FnMut(&Passage),
 }
 
@@ -97,6 +108,7 @@ pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Pas
         position: 0,
         formula: None,
         has_formulas,
+        is_between_displays: false,
         visit,
     };
     html::tokenize(html, &mut |token| match token {
@@ -127,7 +139,7 @@ impl<'a> Reader<'a, '_> {
             return formula.builder.text(range);
         }
         match self.open.last() {
-            Some(element) if element.is_hidden => {}
+            Some(element) if element.is_hidden || self.is_between_displays => {}
             // Most texts are the line breaks between blocks.
             _ if self.passage.text.is_empty() && self.html[range.clone()] == *"\n" => {}
             Some(Element { origin: Some(origin), .. }) => {
@@ -158,7 +170,7 @@ impl<'a> Reader<'a, '_> {
 
     fn flush(&mut self) {
         self.finish_formula();
-        if self.passage.is_untouched() {
+        if self.passage.is_untouched() || self.is_between_displays {
             return;
         }
         if !self.passage.text.trim_start().is_empty() {
@@ -254,6 +266,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn open_in_formula(&mut self, tag: &Tag<'a>) {
+        self.is_between_displays = false;
         match &mut self.formula {
             Some(formula) => formula.builder.open(tag),
             None if tag.is_empty || self.open.last().is_some_and(|parent| parent.is_hidden) => {}
@@ -296,6 +309,7 @@ impl<'a> Reader<'a, '_> {
             }
             self.finish_formula();
         }
+        self.is_between_displays = name == "p" && self.passage.ends_in_display() && starts_display(&self.html[end..]);
         self.close(name);
     }
 

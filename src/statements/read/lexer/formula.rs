@@ -160,6 +160,8 @@ fn is_plain_text(node: &Node) -> bool {
     match node.layout {
         Layout::Identifier | Layout::Operator { .. } => !node.text.starts_with(char::is_alphanumeric),
         Layout::Number | Layout::Characters => true,
+        // A `~` or a `\ ` may part the groups of a numeral.
+        Layout::Words => node.is_leaf() && node.text.trim().is_empty(),
         Layout::Space { .. } => !node.is_wide_space(),
         _ => false,
     }
@@ -291,16 +293,39 @@ impl Lexer<'_> {
         tokens
     }
 
-    pub(super) fn formula(&mut self, Formula { tree, annotation, .. }: &Formula) {
-        let (tokens, annotation) = (self.part(tree), *annotation);
-        let carries_on = |first: &Token| {
-            first.relation().is_some()
-                || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
+    /// Joins a display to the one above, without that one's number, if it starts with a sign.
+    fn continue_display(&mut self, tokens: &mut Vec<Token>) -> bool {
+        let is_margin = |token: &Token| {
+            token.kind == Kind::Break && token.in_formula && readable(&self.text[token.range.clone()]).is_empty()
         };
+        let (Some(last), Some(first)) =
+            (self.tokens.iter().rposition(|token| !is_margin(token)), tokens.iter().position(|token| !is_margin(token)))
+        else {
+            return false;
+        };
+        let has_relation = tokens.iter().any(|token| token.relation().is_some());
+        let (above, sign) = (&self.tokens[last], &tokens[first]);
+        let is_new_equation = sign.kind == Kind::Operator(Operator::Subtract) && has_relation;
+        let is_display = |at: usize| self.text[at..].starts_with('\n');
+        if !above.in_formula || !is_display(self.at) || is_new_equation || !(sign.is_infix() || sign.relation().is_some()) {
+            return false;
+        }
+        // A sign that ends a display may be said again at the start of the next.
+        let kept = if above == sign { last } else { last + 1 };
+        self.tokens.truncate(kept);
+        tokens.drain(..first);
+        true
+    }
+
+    pub(super) fn formula(&mut self, Formula { tree, annotation, .. }: &Formula) {
+        let (mut tokens, annotation) = (self.part(tree), *annotation);
+        let carries_on = (annotation == Annotation::Plain && self.continue_display(&mut tokens))
+            || tokens.first().is_some_and(|first| {
+                first.relation().is_some() || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
+            });
         let follows_another = self.tokens.last().is_some_and(|last| last.in_formula && last.ends_operand());
-        if annotation != Annotation::Plain
-            || (follows_another && self.spaced && !tokens.first().is_some_and(carries_on))
-        {
+        let is_apart = self.spaced || self.text[..self.at].ends_with('\n');
+        if annotation != Annotation::Plain || (follows_another && is_apart && !carries_on) {
             self.push(Kind::Break, 0);
         }
         self.spaced |= self.text[self.at..].starts_with(char::is_whitespace);

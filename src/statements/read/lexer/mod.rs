@@ -188,13 +188,18 @@ impl<'a> Lexer<'a> {
         });
     }
 
+    /// Whether the last token is the bar that ends an absolute value.
+    fn closes_bars(&self) -> bool {
+        matches!(&self.tokens[..], [.., inside, bar] if bar.kind == Kind::Bar && inside.ends_operand() && !bar.spaced)
+    }
+
     /// Reads a colon, a dash, a bar or a bracket, which is punctuation as often as arithmetic.
     fn ambiguous_sign(&self, c: char, after: &str) -> Option<(Kind, usize)> {
         static CITATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[0-9]{1,3}\]").unwrap());
         let (last, is_unknown_dialect) = (self.tokens.last(), self.dialect == Dialect::Unknown);
         let is_between_values =
             last.is_some_and(|last| {
-                last.ends_operand()
+                (last.ends_operand() || self.closes_bars())
                     && last.letter().is_none()
                     && !matches!(last.kind, Kind::Word | Kind::Opaque(_))
             }) && after.trim_start_matches([' ', '\t']).starts_with(|c: char| c.is_ascii_digit() || c == '(');
@@ -257,6 +262,7 @@ impl<'a> Lexer<'a> {
         let rest = &self.text[self.at..self.end];
         let after = &rest[c.len_utf8()..];
         let starts_item = || {
+            let after = &plain[c.len_utf8()..];
             ["- ", "– ", "* ", "> ", "\n"]
                 .iter()
                 .any(|bullet| after.trim_start_matches(' ').starts_with(bullet))
