@@ -126,7 +126,8 @@ impl Passage {
     }
 
     fn ends_in_display(&self) -> bool {
-        self.text.ends_with('\n') && self.formulas.last().is_some_and(|last| last.tree.place.end == self.text.len())
+        self.text.ends_with('\n')
+            && self.formulas.last().is_some_and(|last| last.tree.place.end == self.text.len())
     }
 
     /// The first formula that a part of the text touches.

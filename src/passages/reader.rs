@@ -27,8 +27,9 @@ fn is_block(name: &str) -> bool {
 }
 
 fn starts_display(html: &str) -> bool {
-    static DISPLAY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"\A\n?<p><span class="formula"[^>]*><math[^>]* display="block""#).unwrap());
+    static DISPLAY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\A\n?<p><span class="formula"[^>]*><math[^>]* display="block""#).unwrap()
+    });
     DISPLAY.is_match(html)
 }
 
@@ -309,7 +310,8 @@ impl<'a> Reader<'a, '_> {
             }
             self.finish_formula();
         }
-        self.is_between_displays = name == "p" && self.passage.ends_in_display() && starts_display(&self.html[end..]);
+        self.is_between_displays =
+            name == "p" && self.passage.ends_in_display() && starts_display(&self.html[end..]);
         self.close(name);
     }
 

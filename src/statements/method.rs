@@ -15,6 +15,8 @@ pub enum Technique {
     Summation,
     /// The terms that it shows were compared with the expansion of the other side.
     Expansion,
+    /// Its left side was taken to count a smaller unit than the one that follows its right.
+    Conversion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,6 +80,7 @@ impl Method {
             Technique::Asymptotics => "El límite se halló por desarrollo asintótico",
             Technique::Summation => "La serie se estudió por el orden de su término y se sumó numéricamente",
             Technique::Expansion => "Los términos escritos se compararon con el desarrollo del otro lado",
+            Technique::Conversion => "Se cumple con un cambio de unidades",
         });
         if self.uses_definitions {
             text += ", con las definiciones que da el texto";

@@ -9,7 +9,7 @@ use crate::maths::eval::identity::{Counterexample, Identity};
 use crate::maths::eval::{Conventions, Evaluator};
 use crate::maths::number::Number;
 use crate::maths::number::budget::Budget;
-use crate::maths::number::exact::{ArithmeticError, Computed, power_of_ten, whole};
+use crate::maths::number::exact::{ArithmeticError, Computed, Rational, power_of_ten, whole};
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::tree::{Expr, ExprKind};
@@ -59,6 +59,13 @@ pub fn holds(link: &Link, a: &Value, b: &Value, budget: &Budget) -> Computed<boo
     Ok(if is_cut { distance < unit } else { distance * whole(2) <= unit })
 }
 
+/// Whether a tree is a circular function of something with a number such as 90 or 180, as in `sen(180 − α)`.
+pub fn is_of_school_angle(part: &Expr) -> bool {
+    let is_angle = |number: &Rational| *number >= whole(30) && (number / whole(15)).is_integer();
+    matches!(part.function(), Some(Function::Circular(_)))
+        && part.parts().filter_map(Expr::fraction).any(is_angle)
+}
+
 /// The usual ways to read angles, logarithms and dots in a link, the likeliest first.
 fn conventions(link: &Link, is_closed: bool) -> Vec<Conventions> {
     let parts = Vec::from_iter(link.parts());
@@ -70,7 +77,11 @@ fn conventions(link: &Link, is_closed: bool) -> Vec<Conventions> {
         // In a conversion such as `30° · π/180`, the sign is only a unit.
         true if uses(|part| part.is_symbol("π")) => &[false, true],
         true => &[true, false],
-        false if has_angles && is_closed && !uses(|part| part.is_symbol("π")) => &[false, true],
+        false
+            if has_angles && (is_closed || uses(is_of_school_angle)) && !uses(|part| part.is_symbol("π")) =>
+        {
+            &[false, true]
+        }
         false => &[false],
     };
     let has_bare_log = uses(|part| matches!(part.kind, ExprKind::Log { base: None, .. }));

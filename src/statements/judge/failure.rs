@@ -42,7 +42,13 @@ pub fn of_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
         return Reason::Words.into();
     }
     let Link { left, relation, right, .. } = *link;
-    let mismatch = Mismatch { left, right, a, b, relation, text: link.context.text };
+    let is_tail = link.is_tail && left.tokens[0].in_formula && right.tokens[0].in_formula;
+    let mismatch = Mismatch { left, right, a, b, relation, text: link.context.text, is_tail };
+    if !link.context.page.is_quoted
+        && b.fraction().is_some_and(|result| mismatch.conversions().contains(result))
+    {
+        return Judgement::tested(Method::of(Technique::Conversion));
+    }
     if !is_modular
         && !link.is_marked_identity()
         && (mismatch.may_mean_otherwise() || (is_foreign && mismatch.is_informal()))

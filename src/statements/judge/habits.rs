@@ -3,10 +3,11 @@
 use num_traits::Signed;
 
 use crate::maths::eval::value_of;
-use crate::maths::number::exact::{Operator, Rational, whole};
+use crate::maths::number::exact::{Operator, Rational, power_of_ten, whole};
 use crate::maths::number::relation::Relation;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
+use crate::maths::syntax::number_words::first_word;
 use crate::maths::syntax::numerals::Numeral;
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
@@ -32,6 +33,8 @@ pub struct Mismatch<'a> {
     pub b: &'a Value,
     pub relation: Relation,
     pub text: &'a str,
+    /// Whether they are in a formula, after the first link of its chain.
+    pub is_tail: bool,
 }
 
 impl Mismatch<'_> {
@@ -78,6 +81,7 @@ impl Mismatch<'_> {
             || self.may_be_permutations()
             || self.holds_as_binomials()
             || self.is_ratio()
+            || self.is_in_two_units()
             || self.is_division_with_remainder()
             || self.is_made_a_percentage()
     }
@@ -92,10 +96,8 @@ impl Mismatch<'_> {
 
     /// «17 : 5 = 3, resto 2» gives a whole quotient.
     fn is_division_with_remainder(&self) -> bool {
-        let end = self.right.range().end;
-        let after = &self.text[end..self.text.floor_char_boundary(end + 40)];
         let is_quotient = self.a.fraction().zip(self.b.fraction()).is_some_and(|(a, b)| a.floor() == *b);
-        is_quotient && ["resto", "residuo", "sobra"].iter().any(|word| after.contains(word))
+        is_quotient && ["resto", "residuo", "sobra"].iter().any(|word| self.after().contains(word))
     }
 
     /// `12/40 · 100 = 30 %` counts the hundred twice, as everybody does.
@@ -205,6 +207,54 @@ impl Mismatch<'_> {
             && ((self.adds() && !are_all_percentages) || is_offer || near(a, b) || near(b, a))
     }
 
+    /// Two bare numbers are seldom a calculation, but those that end `D(1, 2) = 3,88 < 0` are.
+    fn is_asserted_tail(&self, a: &Rational, b: &Rational) -> bool {
+        let is_absurd =
+            ["absurd", "contradic", "imposible", "falso"].iter().any(|word| self.after().contains(word));
+        let is_rescaled = self.relation == Relation::Equal
+            && (1..=6).map(power_of_ten).any(|scale| a * &scale == *b || b * &scale == *a);
+        self.is_tail && !is_absurd && !is_rescaled
+    }
+
+    /// The words that follow the right side.
+    fn after(&self) -> &str {
+        let end = self.right.range().end;
+        &self.text[end..self.text.floor_char_boundary(end + 60)]
+    }
+
+    /// The left side in the unit that follows the right one, for each smaller unit that it may count: `45 + 15 = 1 hora`.
+    pub fn conversions(&self) -> Vec<Rational> {
+        const LARGER_UNITS: [(&str, &[u32]); 8] = [
+            ("h hora horas", &[60, 3600]),
+            ("min minuto minutos", &[60]),
+            ("dia dias", &[24]),
+            ("semana semanas", &[7]),
+            ("año años docena docenas", &[12]),
+            ("km kilometro kilometros kg kilo kilos kilogramo kilogramos l litro litros", &[1000]),
+            ("m metro metros euro euros", &[100]),
+            ("siglo siglos", &[100]),
+        ];
+        let unit = first_word(self.after().trim_start()).0;
+        let larger = LARGER_UNITS.iter().find(|(names, _)| names.split(' ').any(|name| name == unit));
+        match (larger, self.a.fraction()) {
+            (Some((_, sizes)), Some(total)) if self.relation == Relation::Equal && self.right.is_bare() => {
+                sizes.iter().map(|size| total / whole(*size)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// «45 + 30 = 1 hora y 15 minutos» goes on after its unit.
+    fn is_in_two_units(&self) -> bool {
+        let mut words = self.after().split_whitespace().skip(1).filter(|word| *word != "y");
+        let goes_on = words.next().is_some_and(|word| {
+            word.starts_with(|c: char| c.is_ascii_digit())
+                || word.starts_with("medi")
+                || word.starts_with("cuarto")
+        });
+        goes_on && self.conversions().iter().any(|converted| Some(&converted.floor()) == self.b.fraction())
+    }
+
     /// Whether it is one of the habits of informal texts: scores, positions, binary, clock times and loose percentages.
     pub fn is_informal(&self) -> bool {
         let (Ok(a), Ok(b)) = (self.a.number(), self.b.number()) else {
@@ -221,6 +271,7 @@ impl Mismatch<'_> {
         is_in_units
             || (self.left.is_bare()
                 && self.right.is_bare()
+                && !self.is_asserted_tail(a, b)
                 && !matches!(self.relation, Relation::Divides | Relation::DoesNotDivide))
             || is_clock_time
             || self.is_label(self.left, a)

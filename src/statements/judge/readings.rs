@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Knowledge, chain};
 use crate::maths::eval::value_of;
 use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::Operator;
 use crate::maths::syntax::numerals::{self, Dialect, is_group_space};
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
@@ -61,6 +62,30 @@ fn settle_decimal_sign(tokens: &mut [Token], text: &str) {
             }
         }
     });
+}
+
+/// In `1/2 : 1/4` the divisor is the whole fraction.
+fn bracket_divisors(tokens: &mut Vec<Token>, text: &str) {
+    let is_atom = |token: &Token| token.is_number() || token.letter().is_some();
+    let mut bracketed = Vec::with_capacity(tokens.len());
+    let mut rest = &tokens[..];
+    while let Some(sign) = rest.split_off_first() {
+        bracketed.push(sign.clone());
+        if let [above, bar, below, after @ ..] = rest
+            && [":", "÷"].contains(&&text[sign.range.clone()])
+            && &text[bar.range.clone()] == "/"
+            && is_atom(above)
+            && is_atom(below)
+            && !after
+                .first()
+                .is_some_and(|next| matches!(next.kind, Kind::Stack(..) | Kind::Operator(Operator::Power)))
+        {
+            let kind = Kind::Stack(Stack::Fraction, vec![vec![above.clone()], vec![below.clone()]]);
+            bracketed.push(Token { kind, range: above.range.start..below.range.end, ..above.clone() });
+            rest = after;
+        }
+    }
+    *tokens = bracketed;
 }
 
 /// The run with each comma that is inside brackets parting two numbers, as in `(5 − 1,4 − 2)`; `None` if it has none.
@@ -130,6 +155,7 @@ fn judge_run(run: &Run, context: &Context, knowledge: &Knowledge) -> Statement {
         }
     });
     settle_decimal_sign(&mut tokens, context.text);
+    bracket_divisors(&mut tokens, context.text);
     letters::mark_functions(&mut tokens, &|name| knowledge.scope.is_function(name));
     let budget = Budget::default();
     let mut readings = choices(&tokens, context.text)
@@ -191,6 +217,13 @@ pub fn judge(run: &Run, context: &Context, knowledge: &Knowledge) -> Vec<Stateme
             parts.map(|part| judge_run(&Run { tokens: part.to_vec(), ..*run }, context, knowledge)),
         )
     };
+    let lines = runs::lines(&run.tokens, text);
+    if lines.len() > 1 && !context.page.is_quoted {
+        let lines = judge_parts(lines);
+        if lines.iter().all(is_sound) || !run.tokens[0].in_formula {
+            return lines;
+        }
+    }
     // A colon may end a label, as in `n = 2: 1 + 2 = 3`.
     if let Some(colon) = run.tokens.iter().position(|token| &text[token.range.clone()] == ":") {
         let parts = judge_parts(vec![&run.tokens[..colon], &run.tokens[colon + 1..]]);

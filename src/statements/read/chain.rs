@@ -42,6 +42,8 @@ pub struct Link<'a> {
     pub relation: Relation,
     pub right: &'a Side<'a>,
     pub modulus: Option<&'a Modulus>,
+    /// Whether another link comes before it.
+    pub is_tail: bool,
 }
 
 /// Splits off a closing `(mod n)` or `mod n`, and gives the tokens before it and those of n.
@@ -86,6 +88,7 @@ impl<'a> Chain<'a> {
 
     /// The link between two of its sides, which need not be neighbours.
     pub fn link(&self, left: usize, relation: Relation, right: usize) -> Result<Link<'_>, Reason> {
+        let is_tail = left > 0;
         let (left, right) = match (&self.sides[left], &self.sides[right]) {
             (Ok(left), Ok(right)) => (left, right),
             (Err(Reason::Definition), Err(reason)) | (Err(reason), _) | (_, Err(reason)) => {
@@ -99,7 +102,7 @@ impl<'a> Chain<'a> {
             Some(Modulus { range: Some(_), .. }) => return Err(Reason::Ambiguous),
             _ => None,
         };
-        Ok(Link { context: self.context, left, relation, right, modulus })
+        Ok(Link { context: self.context, left, relation, right, modulus, is_tail })
     }
 
     /// Where a link is: from its sign to the end of its right side.

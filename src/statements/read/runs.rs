@@ -230,3 +230,17 @@ pub fn split(tokens: &[Token], text: &str, dialect: Dialect) -> Vec<Run> {
     }
     runs
 }
+
+/// A run cut where its lines may be equations of their own: before a sign, as in `2 + 3 = 5` above `−4 + 5 = 1`,
+/// or after each `=` if its last is left open too, as in a list of sums to do.
+pub fn lines<'a>(run: &'a [Token], text: &str) -> Vec<&'a [Token]> {
+    let has_relation = |line: &[Token]| line.iter().any(|token| token.relation().is_some());
+    let is_left_open = run.last().is_some_and(|last| last.relation().is_some());
+    let lines = run.chunk_by(|last, next| {
+        let is_new_line = text.get(last.range.end..next.range.start).is_some_and(|gap| gap.contains('\n'));
+        let has_sign = matches!(next.kind, Kind::Operator(Operator::Add | Operator::Subtract));
+        !is_new_line || if last.relation().is_some() { !is_left_open } else { !has_sign }
+    });
+    let lines = Vec::from_iter(lines);
+    if lines.iter().all(|line| has_relation(line)) { lines } else { vec![run] }
+}

@@ -296,18 +296,25 @@ impl Lexer<'_> {
     /// Joins a display to the one above, without that one's number, if it starts with a sign.
     fn continue_display(&mut self, tokens: &mut Vec<Token>) -> bool {
         let is_margin = |token: &Token| {
-            token.kind == Kind::Break && token.in_formula && readable(&self.text[token.range.clone()]).is_empty()
+            token.kind == Kind::Break
+                && token.in_formula
+                && readable(&self.text[token.range.clone()]).is_empty()
         };
-        let (Some(last), Some(first)) =
-            (self.tokens.iter().rposition(|token| !is_margin(token)), tokens.iter().position(|token| !is_margin(token)))
-        else {
+        let (Some(last), Some(first)) = (
+            self.tokens.iter().rposition(|token| !is_margin(token)),
+            tokens.iter().position(|token| !is_margin(token)),
+        ) else {
             return false;
         };
         let has_relation = tokens.iter().any(|token| token.relation().is_some());
         let (above, sign) = (&self.tokens[last], &tokens[first]);
         let is_new_equation = sign.kind == Kind::Operator(Operator::Subtract) && has_relation;
         let is_display = |at: usize| self.text[at..].starts_with('\n');
-        if !above.in_formula || !is_display(self.at) || is_new_equation || !(sign.is_infix() || sign.relation().is_some()) {
+        if !above.in_formula
+            || !is_display(self.at)
+            || is_new_equation
+            || !(sign.is_infix() || sign.relation().is_some())
+        {
             return false;
         }
         // A sign that ends a display may be said again at the start of the next.
@@ -321,7 +328,8 @@ impl Lexer<'_> {
         let (mut tokens, annotation) = (self.part(tree), *annotation);
         let carries_on = (annotation == Annotation::Plain && self.continue_display(&mut tokens))
             || tokens.first().is_some_and(|first| {
-                first.relation().is_some() || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
+                first.relation().is_some()
+                    || (first.is_infix() && first.kind != Kind::Operator(Operator::Subtract))
             });
         let follows_another = self.tokens.last().is_some_and(|last| last.in_formula && last.ends_operand());
         let is_apart = self.spaced || self.text[..self.at].ends_with('\n');
