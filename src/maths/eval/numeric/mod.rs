@@ -7,8 +7,10 @@ mod integrals;
 mod limits;
 pub mod program;
 mod quadrature;
+mod roots;
 pub mod sampling;
 mod scale;
+pub mod solutions;
 mod sums;
 
 use std::cmp::Ordering;
@@ -80,6 +82,11 @@ impl<'a> Machine<'a> {
             is_thorough,
             open_integrals: 0,
         }
+    }
+
+    /// A machine whose variables are known only to lie in some intervals.
+    fn over(values: &[Interval], budget: &'a Budget) -> Machine<'a> {
+        Machine { values: values.into(), budget, is_thorough: false, open_integrals: 0 }
     }
 
     fn value_at(&mut self, body: &Program, variable: usize, value: Interval) -> Computed<Interval> {

@@ -190,12 +190,14 @@ pub struct Compiler<'a> {
     room: usize,
     /// A number with at least so many decimals stands for every number that rounds to it.
     pub rounded_from: Option<usize>,
+    /// How far a comparison may be from a bare number that is one of its sides.
+    pub tolerance: f64,
 }
 
 impl<'a> Compiler<'a> {
     /// π and e are the constants unless they are among `variables`.
     pub fn new(variables: &[&'a str], conventions: Conventions) -> Compiler<'a> {
-        Compiler { names: variables.into(), conventions, room: 100_000, rounded_from: None }
+        Compiler { names: variables.into(), conventions, room: 100_000, rounded_from: None, tolerance: 0.0 }
     }
 
     fn within(&mut self, variable: &'a str, body: &'a Expr) -> Computed<(usize, Program)> {
@@ -238,7 +240,13 @@ impl<'a> Compiler<'a> {
                 Ok(Test::Sign(Relation::Equal, times.clone().minus(times.through(Primitive::Floor))))
             }
             ExprKind::Compare { relation, left, right } => {
-                Ok(Test::Sign(*relation, self.compile(left)?.minus(self.compile(right)?)))
+                let mut difference = self.compile(left)?.minus(self.compile(right)?);
+                if self.tolerance > 0.0
+                    && [left, right].iter().any(|side| side.unsigned().fraction().is_some())
+                {
+                    difference = difference.plus(Program::Constant(Interval::around(0.0, self.tolerance)));
+                }
+                Ok(Test::Sign(*relation, difference))
             }
             ExprKind::Call { function: joint @ (Function::And | Function::Or), arguments } => {
                 let tests = arguments.iter().map(|part| self.test(part)).collect::<Computed<_>>()?;
@@ -274,6 +282,13 @@ impl<'a> Compiler<'a> {
             arguments.iter().map(|part| self.compile(part)).collect::<Computed<_>>()?;
         self.room = self.room.checked_sub(3 * (room - self.room)).ok_or(ArithmeticError::TooCostly)?;
         match (function, arguments.pop(), arguments.pop(), arguments.is_empty()) {
+            (Function::Degrees, Some(angle), None, _) if self.conventions.in_degrees => Ok(angle),
+            (Function::Circular(_), Some(angle), None, _) if self.conventions.in_degrees => {
+                of_one_argument(function, angle.times(about(PI / 180.0)))
+            }
+            (Function::InverseCircular(_), Some(ratio), None, _) if self.conventions.in_degrees => {
+                Ok(of_one_argument(function, ratio)?.times(about(180.0 / PI)))
+            }
             (_, Some(only), None, _) => of_one_argument(function, only),
             (Function::Binomial, Some(k), Some(n), true) => {
                 Ok(n.clone().factorial().over(k.clone().factorial().times(n.minus(k).factorial())))
