@@ -95,7 +95,7 @@ impl Stated {
     pub fn reasons(&self) -> Vec<Reason> {
         let mut reasons: Vec<Reason> = Vec::new();
         for reason in self.verdicts.iter().filter_map(Verdict::reason) {
-            if !reasons.iter().any(|known| known.key() == reason.key()) {
+            if !reasons.iter().any(|known| known.in_spanish() == reason.in_spanish()) {
                 reasons.push(reason);
             }
         }

@@ -51,6 +51,8 @@ pub enum Role {
     /// A raised link, which is the mark of a note and no power.
     NoteMark,
     Struck,
+    /// A part of a formula that is framed, as a final answer is.
+    Boxed,
 }
 
 #[derive(Clone, Debug)]

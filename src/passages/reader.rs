@@ -60,6 +60,7 @@ fn declared_role(tag: &Tag) -> Option<Role> {
             attributes_at: tag.after_name(),
         }),
         "data-wrong" => Some(Role::Wrong),
+        "class" if attribute.value == "tex-boxed" => Some(Role::Boxed),
         "data-notation" => {
             Notation::ALL.into_iter().find(|kind| kind.key() == attribute.value).map(Role::Notation)
         }

@@ -17,6 +17,18 @@ pub enum Technique {
     Expansion,
     /// Its left side was taken to count a smaller unit than the one that follows its right.
     Conversion,
+    /// It is a step with the solutions of the one before.
+    SameSolutions,
+    /// It is a step that keeps the solutions of the one before, and has more.
+    KeptSolutions,
+    /// It is the first step of some that hold.
+    FirstStep,
+    /// It gives the solutions of an equation that was posed before.
+    Answer,
+    /// The operations on its arrow were done on the matrix before.
+    RowOperations,
+    /// Its rows span what those of the matrix before do.
+    RowSpace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +93,18 @@ impl Method {
             Technique::Summation => "La serie se estudió por el orden de su término y se sumó numéricamente",
             Technique::Expansion => "Los términos escritos se compararon con el desarrollo del otro lado",
             Technique::Conversion => "Se cumple con un cambio de unidades",
+            Technique::SameSolutions => {
+                "Se buscaron numéricamente sus soluciones y las del paso anterior, y son las mismas"
+            }
+            Technique::KeptSolutions => {
+                "Se buscaron numéricamente las soluciones del paso anterior, y este las conserva y gana otras"
+            }
+            Technique::FirstStep => "Su primera ecuación o condición es el punto de partida",
+            Technique::Answer => {
+                "Se buscaron numéricamente las soluciones de lo que se pide resolver, y son estas"
+            }
+            Technique::RowOperations => "Se hicieron en la matriz anterior las operaciones que indica",
+            Technique::RowSpace => "Las filas de cada matriz generan lo mismo que las de la anterior",
         });
         if self.uses_definitions {
             text += ", con las definiciones que da el texto";
@@ -88,6 +112,8 @@ impl Method {
         if self.samples > 0 {
             text += &format!(", en {} puntos", in_words(self.samples, Agreement::Masculine));
             text += if self.uses_conditions { " que cumplen sus condiciones" } else { "" };
+        } else if self.uses_conditions {
+            text += ", con las condiciones que da el texto";
         }
         match self.precision {
             Precision::Exact => text + ".",

@@ -1,13 +1,15 @@
 //! Finds the statements of a page and gives each link of each a verdict.
 //!
 //! It takes three steps. `read` turns a passage into chains of relations, `purpose` decides what each link is for, and
-//! `judge` compares its sides. `scope` keeps what the page has defined, from one passage to the next.
+//! `judge` compares its sides. `steps` follows a worked solution through them, and `scope` keeps what the page has defined, from one passage to the next.
 
+mod follower;
 mod judge;
 pub mod method;
 mod purpose;
 pub mod read;
 mod scope;
+mod steps;
 mod text;
 pub mod verdict;
 
@@ -16,11 +18,13 @@ mod tests;
 
 use std::ops::Range;
 
+use follower::{Follower, Item};
 use judge::{Knowledge, readings, sentence};
 use read::cues::{self, Cue, Setting};
 use read::runs::{self, Run};
 use read::{Context, PageSettings, conditions};
 use scope::{Premise, Scope, outline};
+use steps::{Work, phrases};
 use text::Text;
 use verdict::Statement;
 
@@ -37,6 +41,7 @@ pub type SettingsAt<'a> = &'a dyn Fn(&Range<usize>) -> Vec<PageSettings>;
 #[derive(Default)]
 pub struct Checker {
     scope: Scope,
+    work: Work,
     /// The conditions of a sentence that the last passage left unfinished, as before a display.
     open_conditions: Vec<Premise>,
 }
@@ -62,6 +67,7 @@ impl Checker {
                 .unwrap_or_default();
         }
         self.scope.enter(passage);
+        self.work.follow(&self.scope);
         if text.is_none()
             || passage
                 .boundaries
@@ -73,7 +79,10 @@ impl Checker {
         let (letters, mut statements) = (outline::letters_in(passage), Vec::new());
         match text {
             Some(text) => statements = self.read(&text, letters, dialect, settings_at),
-            None => letters.into_iter().for_each(|(_, letter)| self.scope.start_lettered_item(letter)),
+            None => {
+                self.work.lead.read_text(&passage.text);
+                letters.into_iter().for_each(|(_, letter)| self.scope.start_lettered_item(letter));
+            }
         }
         self.leave(&passage.text, statements.last().map_or(0, |last| last.range.end));
         statements
@@ -93,7 +102,6 @@ impl Checker {
     }
 
     fn judge(
-        &self,
         text: &Text,
         run: &Run,
         knowledge: &Knowledge,
@@ -145,14 +153,22 @@ impl Checker {
     ) -> Vec<Statement> {
         let (tokens, masked) = (text.tokens(dialect), text.masked.as_str());
         let mut statements = sentence::find(&tokens, masked);
-        let conditions = conditions::find(&tokens, masked).into_iter();
-        let conditions = Vec::from_iter(conditions.filter_map(|found| {
-            Some((found.range.clone(), Premise { origin: text.excerpt(&found.range)?, test: found.test }))
+        let conditions = Vec::from_iter(conditions::find(&tokens, masked).into_iter().filter_map(|found| {
+            let is_stipulated =
+                cues::stipulates(&masked[cues::sentence_start(masked, found.range.start)..found.range.start]);
+            Some((
+                found.range.clone(),
+                Premise { origin: text.excerpt(&found.range)?, test: found.test, is_stipulated },
+            ))
         }));
+        let mut items = Vec::from_iter(runs::split(&tokens, masked, dialect).into_iter().map(Item::Run));
+        items.extend(phrases::find(&tokens, masked).into_iter().map(Item::Phrase));
+        items.sort_by_key(|item| item.range().start);
+        let mut follower = Follower::new(text, &tokens, &items);
         let (mut letters, mut assumed) = (letters.into_iter().peekable(), 0);
         let (mut previous, carried) = ((0, self.scope.open_cue), std::mem::take(&mut self.open_conditions));
-        for run in runs::split(&tokens, masked, dialect) {
-            let range = run.range();
+        for item in &items {
+            let range = item.range();
             let mut setting = cues::setting(masked, &range, previous);
             if setting.sentence.start > previous.0 {
                 self.scope.end_sentence();
@@ -164,7 +180,9 @@ impl Checker {
                 assumed += 1;
             }
             while let Some((at, letter)) = letters.next_if(|letter| letter.0 < range.start) {
+                follower.read_to(at, &mut self.work);
                 self.scope.start_lettered_item(letter);
+                self.work.follow(&self.scope);
                 setting.sentence.start = setting.sentence.start.max(at);
             }
             let end = setting.sentence.end.min(letters.peek().map_or(usize::MAX, |next| next.0));
@@ -174,12 +192,22 @@ impl Checker {
             let near =
                 Vec::from_iter(carried.chain(near.map(|condition| &condition.1)).take(MAX_NEAR_CONDITIONS));
             let knowledge = Knowledge { scope: &self.scope, setting: &setting, conditions: &near };
-            for mut statement in self.judge(text, &run, &knowledge, dialect, settings_at) {
+            let run = match item {
+                Item::Run(run) => run,
+                Item::Phrase(phrase) => {
+                    follower.take_phrase(phrase, &knowledge, &mut self.work);
+                    continue;
+                }
+            };
+            let judged = Checker::judge(text, run, &knowledge, dialect, settings_at);
+            judged.iter().for_each(|statement| follower.take(statement, &knowledge, &mut self.work));
+            for mut statement in judged {
                 self.learn(&mut statement, text, &setting);
                 statements.push(statement);
             }
             previous = (range.end, setting.cue);
         }
+        follower.finish(&mut statements, &mut self.work, settings_at);
         letters.for_each(|(_, letter)| self.scope.start_lettered_item(letter));
         let last_sentence = cues::sentence_start(masked, masked.trim_end().len());
         let unfinished = conditions.iter().filter(|condition| {

@@ -111,6 +111,37 @@ pub fn has_calculus(tree: &Expr) -> bool {
     })
 }
 
+/// Whether an equality that is shaped as an identity is to be solved, by the words and the arrows around it.
+pub fn is_equation(link: &Link, setting: &Setting, scope: &Scope) -> bool {
+    let is_posed = match setting.cue {
+        Cue::Denial => true,
+        _ if setting.is_universal => false,
+        Cue::Equation | Cue::Solution => true,
+        Cue::Supposition | Cue::Introduction => setting.is_governed,
+        Cue::None => scope.is_in_question(),
+        Cue::Consequence => false,
+    };
+    let has_unknowns = link.symbols().iter().any(|name| !CONSTANTS.contains(name));
+    (is_posed || setting.leads_on) && has_unknowns && !link.context.page.is_quoted
+}
+
+/// The true reason for a link that says something of its letters and was not tried.
+/// `defines` says that it is shaped as a definition.
+pub fn reason_not_tried(link: &Link, defines: bool, setting: &Setting, scope: &Scope) -> Reason {
+    let is_asserted = setting.cue == Cue::Consequence || (setting.cue == Cue::None && scope.is_in_claim());
+    let has_terms = link.parts().any(|part| match &part.kind {
+        ExprKind::Indexed { index, .. } => !index.symbols().is_empty(),
+        part => matches!(part, ExprKind::Apply { .. }),
+    });
+    match setting.cue {
+        Cue::None | Cue::Introduction if defines && !is_asserted && !setting.leads_on => Reason::Definition,
+        Cue::Introduction | Cue::Supposition | Cue::Equation => Reason::Condition,
+        _ if setting.leads_on || setting.is_stipulated || scope.is_in_question() => Reason::Condition,
+        _ if has_terms => Reason::UnknownFunction,
+        _ => Reason::UnknownLetters,
+    }
+}
+
 /// Whether the words around a link make it something to solve or suppose, and no assertion.
 pub fn is_posed(setting: &Setting) -> bool {
     match setting.cue {

@@ -9,7 +9,7 @@ use crate::maths::syntax::token::Token;
 use crate::passages::{Annotation, Excerpt, Passage, Ranges, Role, mask};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
-const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|∈";
+const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|∈≔";
 
 pub struct Text<'a> {
     pub masked: String,
@@ -30,6 +30,7 @@ impl<'a> Text<'a> {
         if !written.contains(|c| RELATIONS.contains(c))
             && !written.contains(" es ")
             && !written.contains(" son ")
+            && (passage.formulas.is_empty() || !written.contains(" tiene "))
         {
             return None;
         }
@@ -63,7 +64,24 @@ impl<'a> Text<'a> {
 
     pub fn tokens(&self, dialect: Dialect) -> Vec<Token> {
         let formulas = self.passage.map_or(&[][..], |passage| &passage.formulas);
-        runs::settled(lexer::tokenize(&self.masked, formulas, &self.hidden, dialect))
+        runs::settled(lexer::tokenize(&self.masked, formulas, &self.hidden, dialect), &self.masked)
+    }
+
+    /// Whether a short part of it has no prose, and goes from one display to another.
+    pub fn has_only_displays(&self, range: &Range<usize>) -> bool {
+        const MAX_BYTES: usize = 2000;
+        let Some(passage) = self.passage.filter(|_| range.len() < MAX_BYTES) else { return false };
+        let mut at = range.start;
+        while at < range.end {
+            at = match passage.formula_at(&(at..at + 1)) {
+                Some(formula) if self.masked[formula.tree.place.start..].starts_with('\n') => {
+                    formula.tree.place.end
+                }
+                None if self.masked[at..].starts_with('\n') => at + 1,
+                _ => return false,
+            };
+        }
+        true
     }
 
     pub fn annotation_at(&self, range: &Range<usize>) -> Annotation {

@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use super::method::Method;
 use super::scope::definition::Definition;
 use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::tree::Expr;
 use crate::passages::{Excerpt, Passage};
 
 /// A verdict that objects holds its message.
@@ -131,12 +132,26 @@ impl Extent {
     }
 }
 
+/// A statement as a condition on its unknowns.
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    /// The link that bears the verdict, if the statement is a step.
+    pub link: usize,
+    /// The condition under each reading of its notation, the likeliest first.
+    pub readings: Vec<Expr>,
+    /// How far a value may be from the result that it prints.
+    pub tolerance: f64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub range: Range<usize>,
     pub links: Vec<Judgement>,
     /// The sides with no symbols that were evaluated and found to agree with another.
     pub checked: Vec<Range<usize>>,
+    /// Its last side, if that is a value which was checked.
+    pub result: Option<Range<usize>>,
+    pub constraint: Option<Constraint>,
     /// What it defines, if it is meant to.
     pub definition: Option<Definition>,
     /// The letters that it leaves free.
@@ -196,7 +211,12 @@ impl Statement {
     pub fn moved(mut self, bytes: usize) -> Statement {
         let moved = |range: &Range<usize>| range.start + bytes..range.end + bytes;
         self.links.iter_mut().for_each(|link| link.range = moved(&link.range));
-        Statement { range: moved(&self.range), checked: self.checked.iter().map(moved).collect(), ..self }
+        Statement {
+            range: moved(&self.range),
+            checked: self.checked.iter().map(moved).collect(),
+            result: self.result.as_ref().map(moved),
+            ..self
+        }
     }
 }
 

@@ -11,11 +11,15 @@ pub struct Budget(Cell<u64>);
 
 impl Default for Budget {
     fn default() -> Budget {
-        Budget(Cell::new(STEPS))
+        Budget::of(STEPS)
     }
 }
 
 impl Budget {
+    pub fn of(steps: u64) -> Budget {
+        Budget(Cell::new(steps))
+    }
+
     pub fn left(&self) -> u64 {
         self.0.get()
     }

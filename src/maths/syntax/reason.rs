@@ -6,8 +6,20 @@ use crate::maths::number::exact::ArithmeticError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// It defines a name, or is a condition on its letters.
+    /// It gives a name its meaning.
     Definition,
+    /// It is supposed, or is to be solved.
+    Condition,
+    /// It asserts something of letters whose values the page gives in words, or not at all.
+    UnknownLetters,
+    /// It is a step that keeps only some solutions of the one before.
+    LosesSolutions,
+    /// It is said to be equivalent to the step before, and has more solutions.
+    GainsSolutions,
+    /// It is a step whose unknowns are not those of the one before.
+    OtherUnknowns,
+    /// It is a step, and no real solution was found of it or of the one before.
+    NoSolutions,
     UnknownFunction,
     /// It has a limit, a derivative, an integral or a series that is not read, or that no method vouches for.
     Limit,
@@ -42,7 +54,12 @@ impl Reason {
     /// Its name for programs.
     pub fn key(self) -> &'static str {
         match self {
-            Reason::Definition => "definition",
+            Reason::Definition | Reason::Condition => "definition",
+            Reason::UnknownLetters => "unknown-letters",
+            Reason::LosesSolutions => "loses-solutions",
+            Reason::GainsSolutions => "gains-solutions",
+            Reason::OtherUnknowns => "other-unknowns",
+            Reason::NoSolutions => "no-solutions",
             Reason::UnknownFunction => "unknown-function",
             Reason::Limit => "limit",
             Reason::NotNumbers => "not-numbers",
@@ -66,7 +83,19 @@ impl Reason {
     /// What a reader is told.
     pub fn in_spanish(self) -> &'static str {
         match self {
-            Reason::Definition => "Es una definición o una condición.",
+            Reason::Definition => "Es una definición: no hay nada que comprobar.",
+            Reason::Condition => "Es una condición o una ecuación que se plantea: no afirma nada.",
+            Reason::UnknownLetters => "Depende de lo que significan sus letras, y el programa no lo sabe.",
+            Reason::LosesSolutions => {
+                "Sus soluciones lo son del paso anterior, pero pierde alguna de las de aquel."
+            }
+            Reason::GainsSolutions => {
+                "Conserva las soluciones del paso anterior, pero gana alguna que aquel no tiene."
+            }
+            Reason::OtherUnknowns => "No tiene las mismas incógnitas que el paso anterior.",
+            Reason::NoSolutions => {
+                "El programa no halló soluciones reales con las que comparar los dos pasos."
+            }
             Reason::UnknownFunction => "Usa una función o una sucesión que el programa no conoce.",
             Reason::Limit => {
                 "Contiene un límite, una derivada, una integral o una serie que el \
@@ -98,7 +127,13 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Reason::Definition => "it is a definition or a condition",
+            Reason::Definition => "it is a definition",
+            Reason::Condition => "it is a condition, or an equation to solve",
+            Reason::UnknownLetters => "it depends on what its letters mean, which is not known",
+            Reason::LosesSolutions => "it loses some solutions of the step before",
+            Reason::GainsSolutions => "it gains some solutions that the step before lacks",
+            Reason::OtherUnknowns => "its unknowns are not those of the step before",
+            Reason::NoSolutions => "no real solutions were found to compare the two steps by",
             Reason::UnknownFunction => "it has an unknown function or sequence",
             Reason::Limit => {
                 "it has a limit, a derivative, an integral or a series that cannot be worked out"

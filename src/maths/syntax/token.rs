@@ -27,6 +27,8 @@ pub enum Stack {
     },
     /// Its parts are the value and the condition of each line in turn. An empty condition is «en otro caso».
     Cases,
+    /// Its parts are what is written over and under an arrow. It stands between two breaks, in no statement.
+    Label,
 }
 
 #[derive(Clone, Debug, PartialEq)]

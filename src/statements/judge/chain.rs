@@ -2,7 +2,7 @@
 
 use super::informed::Place;
 use super::trial::antiderivative_variable;
-use super::{Knowledge, link};
+use super::{Knowledge, link, unknowns};
 use crate::maths::eval::CONSTANTS;
 use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::budget::Budget;
@@ -65,16 +65,17 @@ impl Judge<'_> {
             follows_antiderivative: self.first_antiderivative.is_some_and(|first| first < left),
             integration_variables: &self.integration_variables,
         };
-        match self
-            .chain
-            .link(left, relation, right)
-            .map(|link| link::judge(&link, self.knowledge, place, self.budget))
-        {
-            Ok(judgement) if place.defines && !judgement.verdict.holds() && !judgement.verdict.fails() => {
-                Reason::Definition.into()
+        let link = match self.chain.link(left, relation, right) {
+            Ok(link) => link,
+            Err(reason) => return reason.into(),
+        };
+        let (judgement, Knowledge { setting, scope, .. }) =
+            (link::judge(&link, self.knowledge, place, self.budget), self.knowledge);
+        match judgement.verdict {
+            Verdict::Unchecked(reason) if place.defines || reason == Reason::Definition => {
+                purpose::reason_not_tried(&link, place.defines, setting, scope).into()
             }
-            Ok(judgement) => judgement,
-            Err(reason) => reason.into(),
+            _ => judgement,
         }
     }
 
@@ -117,6 +118,9 @@ impl Judge<'_> {
                 }
             }
             if let Some(other) = agrees_with {
+                if matches!(relation, Relation::Equal | Relation::Approximate) {
+                    statement.result = chain.sides[right].as_ref().ok().map(Side::range);
+                }
                 statement
                     .checked
                     .extend([other, right].iter().flat_map(|&at| &chain.sides[at]).map(Side::range));
@@ -129,6 +133,7 @@ impl Judge<'_> {
         if chain.context.annotation == Annotation::Identity && !statement.links.is_empty() {
             demand_tests(&mut statement.links, &chain.written);
         }
+        statement.constraint = unknowns::of(chain, &statement.links);
         statement
     }
 }

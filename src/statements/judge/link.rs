@@ -10,17 +10,51 @@ use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::Expr;
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
+use crate::statements::read::side::Side;
 use crate::statements::verdict::{Judgement, Verdict};
 
-/// A link that holds by itself needs nothing of its page. Any other is tried with what the page has said.
+/// Each value of a side with `±` must be a value of the other side, in either order.
 pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
+    let signed = link.sides().iter().filter(|side| side.lower_readings.is_some()).count();
+    if signed == 0 {
+        return with_one_sign(link, knowledge, place, budget);
+    }
+    let [left, right] = link.sides().map(Side::with_each_sign);
+    let pair = |at: usize, other: usize| {
+        with_one_sign(&Link { left: &left[at], right: &right[other], ..*link }, knowledge, place, budget)
+    };
+    let worse = |[upper, lower]: [Judgement; 2]| if upper.verdict.holds() { lower } else { upper };
+    let straight = [pair(0, 0), pair(1, 1)];
+    let holds_once = straight.iter().any(|found| found.verdict.holds());
+    match worse(straight) {
+        found if !found.verdict.fails() => found,
+        _ if signed == 1 && holds_once => Reason::Partial.into(),
+        _ if let crossed = worse([pair(0, 1), pair(1, 0)])
+            && crossed.verdict.holds() =>
+        {
+            crossed
+        }
+        // A measure and its error are rounded apart.
+        _ if link.has_decimals() && !link.right.is_result() => Reason::Ambiguous.into(),
+        found => found,
+    }
+}
+
+/// A link that holds by itself needs nothing of its page. Any other is tried with what the page has said.
+fn with_one_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
     let informed = || Informed { link, knowledge, place, budget }.judge();
     if purpose::is_vacuous(link) {
         return Reason::Vacuous.into();
     } else if link.sides().iter().any(|side| !side.is_elementary()) || has_conjugates(link) {
         return informed().unwrap_or(Reason::Limit.into());
     }
-    let alone = by_itself(link, budget);
+    let mut alone = by_itself(link, budget);
+    if matches!(alone.verdict, Verdict::Doubtful(_))
+        && !alone.is_calculation
+        && purpose::is_equation(link, knowledge.setting, knowledge.scope)
+    {
+        alone = Reason::Condition.into();
+    }
     if alone.is_calculation
         || link.symbols().is_empty()
         || (link.context.page.is_quoted && alone.verdict.fails())

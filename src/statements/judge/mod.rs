@@ -11,12 +11,13 @@ mod failure;
 mod habits;
 mod informed;
 mod link;
-mod memory;
+pub mod memory;
 mod message;
 pub mod readings;
 mod rounding;
 pub mod sentence;
 mod trial;
+mod unknowns;
 
 use super::read::cues::Setting;
 use super::scope::{Premise, Scope};

@@ -162,9 +162,15 @@ fn judge_run(run: &Run, context: &Context, knowledge: &Knowledge) -> Statement {
         .map(|tokens| chain::judge(run, &Chain::read(run, &tokens, &context, &budget), knowledge, &budget));
     let mut best = readings.next().expect("there is always one reading");
     while best.badness() != [0; 3]
-        && let Some(other) = readings.next()
+        && let Some(mut other) = readings.next()
     {
-        best = std::cmp::min_by_key(best, other, Statement::badness);
+        if other.badness() < best.badness() {
+            std::mem::swap(&mut best, &mut other);
+        }
+        if let (Some(own), Some(other)) = (&mut best.constraint, other.constraint) {
+            own.readings.extend(other.readings);
+            own.tolerance = own.tolerance.min(other.tolerance);
+        }
     }
     best
 }
@@ -193,7 +199,7 @@ fn rereadings(run: &Run, text: &str) -> Vec<String> {
 }
 
 fn judge_prose(text: &str, context: &Context, knowledge: &Knowledge) -> Vec<Statement> {
-    let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), context.dialect));
+    let tokens = runs::settled(lexer::tokenize(text, &[], &Ranges::default(), context.dialect), text);
     runs::split(&tokens, text, context.dialect)
         .iter()
         .map(|run| judge_run(run, &Context { text, ..context.clone() }, knowledge))

@@ -124,8 +124,9 @@ impl Sentence<'_> {
         }
         let has_two_readings = token::all(&self.tokens[part.clone()])
             .any(|token| matches!(&token.kind, Kind::Number(readings) if readings.len() > 1));
-        let side = Side::read(&self.tokens[part.clone()], false)
+        let side = Side::read(&self.tokens[part.clone()], self.text, false)
             .ok()
+            .filter(|side| side.lower_readings.is_none())
             .filter(|side| side.readings.len() == 1 && !side.is_truncated && !has_two_readings)?;
         value_of(side.tree()).ok()
     }
@@ -255,8 +256,9 @@ impl Sentence<'_> {
         if is_listed(OPERATIONS, &next) || (next == "y" && is_listed(PARTS, &after_next)) {
             return None;
         }
-        let result =
-            Side::read(&self.tokens[object.clone()], false).ok().filter(|side| !side.has(&Kind::Percent))?;
+        let result = Side::read(&self.tokens[object.clone()], self.text, false)
+            .ok()
+            .filter(|side| !side.has(&Kind::Percent))?;
         let (share, stated) = (self.value(subject)?, self.value(&object)?);
         let distance = side::distance(&share, &stated)?;
         let verdict = if distance.is_zero() {

@@ -81,7 +81,7 @@ impl<'a> Chain<'a> {
         for (at, side) in written.iter().enumerate() {
             let is_cut = (at == 0 && run.cut_before) || (at == relations.len() && run.cut_after);
             let is_exempt = context.annotation == Annotation::Unchecked;
-            sides.push(if is_exempt { Err(Reason::Exempt) } else { Side::read(side, is_cut) });
+            sides.push(if is_exempt { Err(Reason::Exempt) } else { Side::read(side, context.text, is_cut) });
         }
         Chain { context, written, sides, relations, modulus }
     }

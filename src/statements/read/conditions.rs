@@ -17,6 +17,9 @@ use crate::maths::syntax::tree::{Expr, ExprKind};
 const FILLERS: [&str; 6] = ["si", "para", "cuando", "con", "if", "y"];
 const OTHERWISE: [&str; 6] = ["otro", "otros", "resto", "contrario", "otherwise", "demas"];
 
+/// A longer union of intervals is not read.
+const MAX_SET_TOKENS: usize = 100;
+
 /// A condition, and where it is written.
 #[derive(Clone, Debug)]
 pub struct Condition {
@@ -24,7 +27,7 @@ pub struct Condition {
     pub range: Range<usize>,
 }
 
-fn all_of(mut tests: Vec<Expr>) -> Expr {
+pub fn all_of(mut tests: Vec<Expr>) -> Expr {
     if tests.len() == 1 { tests.remove(0) } else { Expr::call(Function::And, tests) }
 }
 
@@ -35,16 +38,24 @@ fn side(tokens: &[Token]) -> Option<Expr> {
 }
 
 /// The tests for a member of ℝ, ℝ⁺, ℕ, ℤ or an interval.
-fn membership(member: Expr, set: &[Token], text: &str) -> Option<Vec<Expr>> {
+pub fn membership(member: Expr, set: &[Token], text: &str) -> Option<Vec<Expr>> {
     let compared = |relation, bound: Expr| member.clone().compare(relation, bound);
     let is_whole = || Expr::whole(1).compare(Relation::Divides, member.clone());
     let written = text[token::span(set)].trim();
+    if set.len() > MAX_SET_TOKENS {
+        return None;
+    }
     Some(match (written.trim_end_matches(')'), set) {
         ("ℝ", _) => vec![compared(Relation::Less, ExprKind::Infinity.into())],
         ("ℝ^(+" | "ℝ+", _) => vec![compared(Relation::Greater, Expr::whole(0))],
         ("ℝ^(−" | "ℝ−", _) => vec![compared(Relation::Less, Expr::whole(0))],
         ("ℕ" | "ℤ^(+", _) => vec![is_whole(), compared(Relation::Greater, Expr::whole(0))],
         ("ℤ", _) => vec![is_whole()],
+        _ if let Some(at) = set.iter().position(|token| &text[token.range.clone()] == "∪") => {
+            let parts =
+                [&set[..at], &set[at + 1..]].map(|part| membership(member.clone(), part, text).map(all_of));
+            vec![Expr::call(Function::Or, parts.into_iter().collect::<Option<Vec<_>>>()?)]
+        }
         (_, [_, inside @ .., _])
             if written.starts_with(['(', '[', ']']) && written.ends_with([')', ']', '[']) =>
         {

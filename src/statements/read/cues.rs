@@ -38,7 +38,7 @@ const WORDS: [(Cue, &str); 6] = [
         Cue::Equation,
         "resuelv* resolv* ecuacion* inecuacion* sistema* curva* cortan corte cortes busc* tal tales igualando \
         igualamos impon* debe* recta* plano* circunferencia* circulo* elipse* parabola* hiperbola* superficie* esfera* \
-        cilindro* cono paraboloide* restriccion* condicion* asintota* cumpl* satisf* anula*",
+        cilindro* cono paraboloide* restriccion* condicion* asintota* cumpl* satisf* anula* plante* verifique* verifican",
     ),
     (Cue::Solution, "raiz raices solucion soluciones despej* ceros"),
     (
@@ -53,6 +53,9 @@ const WORDS: [(Cue, &str); 6] = [
 ];
 /// These words suppose only when they come right before the statement, as in «para x = 2».
 const PREPOSITIONS: [&str; 4] = ["para", "en", "con", "punto"];
+const GOVERNORS: [&str; 7] = ["sea", "dada", "dado", "consideremos", "considera", "considerar", "siendo"];
+const STIPULATORS: [&str; 10] =
+    ["con", "para", "todo", "como", "pues", "porque", "siendo", "ser", "si", "sea"];
 const UNIVERSAL: [&str; 5] = ["todo", "toda", "todos", "cualquier", "cualesquiera"];
 
 /// How a statement stands in its text.
@@ -61,6 +64,10 @@ pub struct Setting {
     pub cue: Cue,
     /// Whether it only continues a list, as b does in «sean a = 1, b = 2», and so has the cue of the one before.
     pub is_listed: bool,
+    /// Whether the word that supposes or introduces is said of it, as in «si 2x = x + 1» and not in «si x es real, 2x = x + x».
+    pub is_governed: bool,
+    /// Whether it is a side condition, as in «con x > 0».
+    pub is_stipulated: bool,
     /// Whether an arrow leads from it to another statement.
     pub leads_on: bool,
     /// Whether its sentence says «para todo» or has a ∀.
@@ -86,8 +93,22 @@ pub fn last_in(lead: &str) -> Option<Cue> {
         [.., of, which] if of == "de" && which == "donde" => Some(Cue::Consequence),
         // «Se cumple que» asserts, where «que cumple» asks.
         [.., passive, verb, _] if passive == "se" && verb.starts_with("cumpl") => Some(Cue::Consequence),
+        [.., passive, verb] if passive == "se" && verb == "cumple" => Some(Cue::Consequence),
         _ => words.iter().rev().find_map(|word| cue_of(word)),
     }
+}
+
+/// Whether some words end in those that bring in a side condition.
+pub fn stipulates(lead: &str) -> bool {
+    let mut last = words(lead).rev();
+    let (last, before) = (last.next().unwrap_or_default(), last.next().unwrap_or_default());
+    let is_stipulator = match last.as_str() {
+        "donde" => before != "de",
+        "que" => ["ya", "puesto", "dado", "siempre"].contains(&before.as_str()),
+        _ => STIPULATORS.contains(&last.as_str()),
+    };
+    let lead = lead.trim_end();
+    (is_stipulator && lead.ends_with(char::is_alphabetic)) || lead.ends_with(['∀', '('])
 }
 
 /// Where the sentence that holds an offset starts, as far back as is read.
@@ -122,11 +143,16 @@ pub fn setting(text: &str, range: &Range<usize>, (previous_end, previous_cue): (
         None if is_listed || (is_same_sentence && previous_cue == Cue::Denial) => previous_cue,
         None => Cue::None,
     };
-    let whole = &text[sentence.clone()];
+    let (whole, last_word) = (&text[sentence.clone()], words(lead).next_back().unwrap_or_default());
     Setting {
         cue,
         // After «y», a statement shares the cue of the one before whatever it says.
         is_listed: is_listed && previous_end > 0 && !lead.contains(['y', 'e']),
+        is_governed: match cue {
+            Cue::Introduction => GOVERNORS.contains(&last_word.as_str()),
+            _ => !lead.contains([',', ':']),
+        },
+        is_stipulated: stipulates(lead),
         leads_on: text[range.end..].trim_start().starts_with(ARROWS),
         is_universal: whole.contains('∀')
             || (whole.contains("ara ") && words(whole).any(|word| UNIVERSAL.contains(&word.as_str()))),

@@ -6,7 +6,7 @@ use super::side::Side;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
-use crate::maths::syntax::tree::{Expr, Symbols};
+use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
 
 /// The name of a vector has this after its letter, or is bold.
 pub const ARROW: char = '\u{20d7}';
@@ -89,6 +89,12 @@ fn capitals(expr: &Expr) -> Symbols<'_> {
         _ if expr.function().is_some_and(Function::is_transcendental) => Symbols::new(),
         _ => expr.children().into_iter().flat_map(capitals).collect(),
     }
+}
+
+/// Whether a tree has a vector, or capitals that may be matrices. A formula of physics divides by its capitals.
+pub fn are_no_numbers(tree: &Expr) -> bool {
+    let is_transposed = |part: &Expr| matches!(&part.kind, ExprKind::Power { base, exponent } if exponent.is_negative() && !capitals(base).is_empty());
+    tree.symbols().into_iter().any(is_vector) || (capitals(tree).len() > 1 && tree.parts().any(is_transposed))
 }
 
 /// `AB = BA` holds for numbers, and is seldom said of them.

@@ -7,7 +7,7 @@ use crate::maths::number::relation::Relation;
 use crate::maths::syntax::number_words::first_word;
 use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{self, Kind, Token};
+use crate::maths::syntax::token::{self, Kind, Stack, Token};
 
 /// How many tokens of the sentence are looked at on each side of an equation.
 const NEARBY: usize = 5;
@@ -99,7 +99,33 @@ fn settle_bars(tokens: &mut [Token]) {
     }
 }
 
-pub fn settled(mut tokens: Vec<Token>) -> Vec<Token> {
+/// Turns into breaks the signs that join whole statements: `∨` and `∧` between two, the brace that ends a system, and the
+/// `∼` before a matrix.
+fn settle_joints(tokens: &mut [Token], text: &str) {
+    for clause in tokens.split_mut(|token| token.kind == Kind::Break) {
+        let (first, last) = (
+            clause.iter().position(|token| token.relation().is_some()),
+            clause.iter().rposition(|token| token.relation().is_some()),
+        );
+        for at in (0..clause.len()).filter(|&at| clause[at].kind == Kind::Foreign).collect::<Vec<_>>() {
+            let is_matrix = |at: usize| {
+                matches!(clause.get(at), Some(Token { kind: Kind::Stack(Stack::Matrix { .. }, _), .. }))
+            };
+            let is_joint = match &text[clause[at].range.clone()] {
+                "∨" | "∧" => first.is_some_and(|first| first < at) && last > Some(at),
+                "}" => clause[at].in_formula,
+                "∼" => is_matrix(at + 2) || at.checked_sub(2).is_some_and(is_matrix),
+                _ => false,
+            };
+            if is_joint {
+                clause[at].kind = Kind::Break;
+            }
+        }
+    }
+}
+
+pub fn settled(mut tokens: Vec<Token>, text: &str) -> Vec<Token> {
+    settle_joints(&mut tokens, text);
     settle_punctuation(&mut tokens);
     settle_bars(&mut tokens);
     tokens

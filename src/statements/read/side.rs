@@ -25,6 +25,26 @@ pub struct Side<'a> {
     pub is_truncated: bool,
     /// Whether the words beside it may hold a part of it.
     pub is_cut: bool,
+    /// If it has a `±`, its trees with the lower signs.
+    pub lower_readings: Option<Vec<Expr>>,
+}
+
+/// The tokens with the lower sign of each `±` and `∓`. It is `None` if they have neither.
+fn with_lower_signs(tokens: &[Token], text: &str) -> Option<Vec<Token>> {
+    if !text[token::span(tokens)].contains(['±', '∓']) {
+        return None;
+    }
+    let mut lowered = tokens.to_vec();
+    token::change_rows(&mut lowered, &mut |row| {
+        for token in row {
+            match &text[token.range.clone()] {
+                "±" => token.kind = Kind::Operator(Operator::Subtract),
+                "∓" => token.kind = Kind::Operator(Operator::Add),
+                _ => {}
+            }
+        }
+    });
+    Some(lowered).filter(|lowered| lowered != tokens)
 }
 
 /// An expansion that ends in `+ o(x³)` says what one that ends in dots does.
@@ -38,7 +58,7 @@ fn end_in_dots(tree: &mut Expr) {
 }
 
 impl<'a> Side<'a> {
-    pub fn read(written: &'a [Token], is_cut: bool) -> Result<Side<'a>, Reason> {
+    pub fn read(written: &'a [Token], text: &str, is_cut: bool) -> Result<Side<'a>, Reason> {
         let (tokens, is_truncated) = match written {
             [] => return Err(Reason::Definition),
             [tokens @ .., last, dots]
@@ -50,7 +70,10 @@ impl<'a> Side<'a> {
             }
             _ => (written, false),
         };
-        let mut side = Side { tokens, readings: parser::readings(tokens)?, is_truncated, is_cut };
+        let lower_readings =
+            with_lower_signs(tokens, text).map(|lowered| parser::readings(&lowered)).transpose()?;
+        let mut side =
+            Side { tokens, readings: parser::readings(tokens)?, is_truncated, is_cut, lower_readings };
         // In `\sum k^2 + k` the second term belongs to the sum.
         if side.readings.last().is_some_and(|loose| loose.symbols().len() < side.symbols().len()) {
             side.readings.remove(0);
@@ -62,6 +85,16 @@ impl<'a> Side<'a> {
 
     pub fn tree(&self) -> &Expr {
         &self.readings[0]
+    }
+
+    /// The side with its upper signs and with its lower ones.
+    pub fn with_each_sign(&self) -> [Side<'a>; 2] {
+        let lower = self.lower_readings.as_ref().unwrap_or(&self.readings);
+        [&self.readings, lower].map(|readings| Side {
+            readings: readings.clone(),
+            lower_readings: None,
+            ..*self
+        })
     }
 
     /// Whether it has nothing of calculus, and no function of the author's.
@@ -122,7 +155,10 @@ impl<'a> Side<'a> {
     pub fn precision(&self, last_digit: fn(&Numeral) -> i32) -> Option<i32> {
         use Kind::{Number, Operator as Op};
         let kinds = self.outline();
-        let kinds = kinds.strip_prefix(&[&Op(Operator::Subtract)]).unwrap_or(&kinds);
+        let kinds = match &kinds[..] {
+            [Op(Operator::Add | Operator::Subtract), unsigned @ ..] => unsigned,
+            unsigned => unsigned,
+        };
         let exponent = |ten: &[Numeral], rest: &[&Kind]| {
             let (sign, digits) = match rest {
                 [Number(digits)] => (1, digits),

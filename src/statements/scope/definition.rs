@@ -63,7 +63,11 @@ pub fn of(chain: &Chain) -> Option<Definition> {
     }
     // The last side is the one that the author goes on with.
     let is_usable = |tree: &&Expr| !tree.has(|part| matches!(part, ExprKind::Integral { bounds: None, .. }));
-    let readable = chain.sides[1..=equal.max(1)].iter().rev().flatten().filter(|side| !side.is_cut);
+    let readable = chain.sides[1..=equal.max(1)]
+        .iter()
+        .rev()
+        .flatten()
+        .filter(|side| !side.is_cut && side.lower_readings.is_none());
     let bodies = Vec::from_iter(readable.map(|side| side.tree()).filter(is_usable));
     let with_any = |letters: &[&str]| {
         bodies

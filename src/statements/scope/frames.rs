@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::outline::{self, Block, Label};
 use super::{Binding, Premise, Scope, Trust};
 use crate::maths::eval::resolve::Meaning;
+use crate::maths::number::exact::Rational;
 use crate::passages::{Boundary, Passage};
 
 /// Frames that nest deeper than this share the one around them.
@@ -22,6 +23,8 @@ pub enum Part {
 
 #[derive(Default)]
 pub struct Frame {
+    /// It tells frames apart. An item of a solution has that of its exercise's item.
+    pub id: usize,
     pub part: Part,
     /// How many divisions were open when it started. It ends with the innermost of them.
     depth: usize,
@@ -34,6 +37,8 @@ pub struct Frame {
     /// Its items that have ended, for those of its solution to carry on.
     items: BTreeMap<Label, Frame>,
     pub is_in_solution: bool,
+    /// The values that its checked statements have ended in.
+    pub results: BTreeSet<Rational>,
     /// The letter of its last item.
     last_letter: Option<u8>,
 }
@@ -41,6 +46,7 @@ pub struct Frame {
 impl Frame {
     /// Takes in what one of its items has defined.
     fn absorb(&mut self, item: &Frame) {
+        self.results.extend(item.results.iter().cloned());
         for (name, binding) in &item.bindings {
             match self.bindings.get_mut(name) {
                 None => {
@@ -66,10 +72,41 @@ impl Frame {
     }
 }
 
+/// Where in a page's outline a statement is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub frame: usize,
+    pub is_in_solution: bool,
+}
+
 impl Scope {
+    pub fn position(&self) -> Position {
+        let frame = self.frames.last().map_or(0, |last| last.id);
+        Position { frame, is_in_solution: self.frames.iter().any(|frame| frame.is_in_solution) }
+    }
+
+    pub fn is_within(&self, frame: usize) -> bool {
+        self.frames.iter().any(|open| open.id == frame)
+    }
+
+    fn is_in_statement_of(&self, block: Block) -> bool {
+        self.frames.iter().any(|frame| frame.part == Part::Block(block)) && !self.position().is_in_solution
+    }
+
+    /// Whether this is the statement of an exercise or an example, and not its solution.
+    pub fn is_in_question(&self) -> bool {
+        self.is_in_statement_of(Block::Exercise)
+    }
+
+    /// Whether this is the statement of a theorem, and not its proof.
+    pub fn is_in_claim(&self) -> bool {
+        self.is_in_statement_of(Block::Theorem)
+    }
+
     pub(super) fn innermost(&mut self) -> &mut Frame {
         if self.frames.is_empty() {
-            self.frames.push(Frame::default());
+            self.frames_made += 1;
+            self.frames.push(Frame { id: self.frames_made, ..Frame::default() });
         }
         let last = self.frames.len() - 1;
         &mut self.frames[last]
@@ -102,7 +139,9 @@ impl Scope {
     fn open(&mut self, frame: Frame, part: Part, is_division: bool) {
         self.innermost();
         if self.frames.len() < MAX_FRAMES {
-            self.frames.push(Frame { part, depth: self.depth, is_division, ..frame });
+            self.frames_made += 1;
+            let id = if frame.id == 0 { self.frames_made } else { frame.id };
+            self.frames.push(Frame { id, part, depth: self.depth, is_division, ..frame });
         }
     }
 
@@ -183,5 +222,6 @@ impl Scope {
         if let Some(block) = title {
             self.start_block(block, false);
         }
+        self.innermost();
     }
 }

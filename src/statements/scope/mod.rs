@@ -7,6 +7,7 @@ mod frames;
 pub mod outline;
 
 use definition::Definition;
+pub use frames::Position;
 use frames::{Frame, Part};
 use outline::Block;
 
@@ -53,6 +54,8 @@ pub struct Binding {
 #[derive(Clone, Debug)]
 pub struct Premise {
     pub test: Expr,
+    /// Whether words such as «con» bring it in. Any other inequality may be a step of a solution.
+    pub is_stipulated: bool,
     pub origin: Excerpt,
 }
 
@@ -64,6 +67,7 @@ pub struct Scope {
     last_block: Option<Frame>,
     /// How many divisions, items and asides are open.
     depth: usize,
+    frames_made: usize,
     /// How many passages have been read.
     passages: usize,
     /// The names whose values hold only to the end of the current sentence.
@@ -89,7 +93,10 @@ fn is_derived(name: &str, from: &str) -> bool {
 impl Scope {
     /// The frames whose names can be seen, innermost first.
     fn visible(&self) -> impl Iterator<Item = &Frame> {
-        let theorem = self.frames.iter().rposition(|frame| frame.part == Part::Block(Block::Theorem));
+        let theorem = self
+            .frames
+            .iter()
+            .rposition(|frame| matches!(frame.part, Part::Block(Block::Theorem | Block::Definition)));
         self.frames[theorem.unwrap_or(0)..].iter().rev()
     }
 
@@ -223,6 +230,12 @@ impl Scope {
             (self.is_free(&name), matches!(setting.cue, Cue::Introduction | Cue::Supposition));
         let is_trusted = match &meaning {
             _ if agrees => return,
+            // `f(x) = g(x)` is an equation, and f stays what it was.
+            Meaning::Function(_)
+                if !is_new && !is_afresh && (setting.leads_on || setting.cue == Cue::Equation) =>
+            {
+                return;
+            }
             Meaning::Value(value) => {
                 let (is_trusted, is_supposed) = self.trust_in_value(&name, value, setting.cue);
                 if is_supposed {
@@ -241,7 +254,7 @@ impl Scope {
                 }
                 is_constant
             }
-            _ => setting.cue != Cue::Denial && (is_new || is_afresh) && !(setting.leads_on && !is_new),
+            _ => setting.cue != Cue::Denial && (is_new || is_afresh),
         };
         if let Meaning::Function(function) = &meaning {
             function.parameters.iter().for_each(|parameter| self.distrust_name(parameter));

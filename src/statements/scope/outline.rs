@@ -11,8 +11,10 @@ use crate::passages::Passage;
 pub enum Block {
     /// An exercise or an example. It may use what its section has defined, or the same letters for something else.
     Exercise,
-    /// A theorem or a definition, whose letters are its own.
+    /// A theorem, whose letters are its own.
     Theorem,
+    /// A definition, whose letters are its own too.
+    Definition,
     /// A solution, a hint or a proof, which carries on the block before it.
     Solution,
 }
@@ -26,7 +28,7 @@ pub enum Label {
 
 /// The block that a class, an environment or the first word of a title names.
 pub fn block_named(word: &str) -> Option<Block> {
-    const NAMES: [(Block, &str); 3] = [
+    const NAMES: [(Block, &str); 4] = [
         (
             Block::Solution,
             "solucion solution sol resolucion respuesta pista hint demostracion proof dem exercise-sol example-sol",
@@ -37,8 +39,9 @@ pub fn block_named(word: &str) -> Option<Block> {
         ),
         (
             Block::Theorem,
-            "teorema theorem lema lemma proposicion proposition prop corolario corollary definicion definition conjetura",
+            "teorema theorem lema lemma proposicion proposition prop corolario corollary conjetura",
         ),
+        (Block::Definition, "definicion definition"),
     ];
     NAMES.iter().find(|(_, names)| names.split(' ').any(|name| name == word)).map(|found| found.0)
 }

@@ -103,11 +103,11 @@ fn with_conditions_closed(tokens: Vec<Token>, text: &str) -> Vec<Token> {
 }
 
 fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
-    let (is_line, is_arrow) = (OVERLINES.contains(&accent), accent.contains([ARROW, '→']));
+    let (is_line, has_arrow) = (OVERLINES.contains(&accent), accent.contains([ARROW, '→']));
     let letters = Vec::from_iter(token::all(&tokens).filter_map(Token::letter));
     match &tokens[..] {
-        [only] if is_arrow && let Some(name) = only.letter() => Kind::Letter(format!("{name}{ARROW}")),
-        _ if is_arrow => Kind::Opaque(Reason::NotNumbers),
+        [only] if has_arrow && let Some(name) = only.letter() => Kind::Letter(format!("{name}{ARROW}")),
+        _ if has_arrow => Kind::Opaque(Reason::NotNumbers),
         [only] if let Some(name) = only.letter() => {
             Kind::Letter(format!("{name}{}", if is_line { "\u{304}" } else { accent }))
         }
@@ -119,6 +119,19 @@ fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
             Kind::Stack(Stack::Of(Function::Conjugate), vec![tokens])
         }
         _ => Kind::Opaque(Reason::Notation),
+    }
+}
+
+/// A `∼` leads from one matrix to the next as an arrow does.
+fn is_arrow(sign: char) -> bool {
+    matches!(sign, '←'..='⇿' | '⟵'..='⟿' | '∼')
+}
+
+/// What a script of an arrow says, without the space that `\xrightarrow` stacks on it.
+fn label_of(script: &Node) -> &Node {
+    match &script.children[..] {
+        [label, space] if script.scripts().is_some() && matches!(space.layout, Layout::Space { .. }) => label,
+        _ => script,
     }
 }
 
@@ -381,6 +394,13 @@ impl Lexer<'_> {
         let is_braced = BRACES.contains(&script.as_str())
             || BRACES.iter().any(|brace| self.written(base).trim_end_matches(')').ends_with(brace));
         match (&tokens[..], is_stacked) {
+            ([sign], _) if self.written(base).starts_with(is_arrow) => {
+                let parts =
+                    above.into_iter().chain(below).map(|script| self.part(label_of(script))).collect();
+                self.append(vec![Token { kind: Kind::Break, ..sign.clone() }]);
+                self.push_script(Kind::Stack(Stack::Label, parts), &(base.end..range.end));
+                self.push_script(Kind::Break, &(range.end..range.end));
+            }
             // The script of a struck number is what is left after cancelling, and no exponent.
             _ if is_struck => self.append(one(Kind::Opaque(Reason::Ambiguous))),
             ([Token { kind: Kind::Opaque(reason), .. }], _) => self.append(one(Kind::Opaque(*reason))),

@@ -78,6 +78,9 @@ fn sign(c: char, in_formula: bool) -> Kind {
         '∑' => Kind::Series(Fold::Sum),
         '∏' => Kind::Series(Fold::Product),
         '⌋' | '⌉' => Kind::Close,
+        // A chain is read again with the lower signs.
+        '±' if in_formula => Kind::Operator(Operator::Add),
+        '∓' if in_formula => Kind::Operator(Operator::Subtract),
         '∞' if in_formula => Kind::Known(ExprKind::Infinity.into()),
         '∫' if in_formula => Kind::Integral,
         '∂' if in_formula => Kind::Letter(c.into()),

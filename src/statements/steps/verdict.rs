@@ -1,0 +1,52 @@
+//! The verdict on a step, given what becomes of the solutions and how it is joined to the one before.
+
+use super::compare::{Change, Comparison, written};
+use super::lead::Joint;
+use super::step::Step;
+use crate::maths::syntax::reason::Reason;
+use crate::statements::method::{Method, Precision, Technique};
+use crate::statements::verdict::{Judgement, Verdict};
+
+/// Whether a condition is taken as the step after another. `has_held` says that the other was itself confirmed.
+pub fn is_step(found: &Comparison, before: &Step, after: &Step, joint: Joint, has_held: bool) -> bool {
+    // A value that is given and then repeated or changed is no derivation.
+    let is_given = before.is_solved() && after.is_solved() && before.has_equality() && !has_held;
+    let is_repeated = before.readings[0] == after.readings[0] && !has_held;
+    match joint {
+        _ if is_given || is_repeated => false,
+        Joint::Implies | Joint::Equivalent => true,
+        Joint::Row | Joint::Answer => found.change != Change::OtherUnknowns,
+        _ => found.change == Change::None,
+    }
+}
+
+pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
+    let tested = |technique| {
+        let precision = if found.is_rounded { Precision::Printed } else { Precision::Exact };
+        let (uses_definitions, uses_conditions) = (!found.premises.is_empty(), found.uses_limits);
+        Judgement::tested(Method { precision, uses_definitions, uses_conditions, ..Method::of(technique) })
+    };
+    match &found.change {
+        Change::None if joint == Joint::Answer => tested(Technique::Answer),
+        Change::None => tested(Technique::SameSolutions),
+        Change::Gains if matches!(joint, Joint::Implies | Joint::Row) => tested(Technique::KeptSolutions),
+        Change::Gains => Reason::GainsSolutions.into(),
+        Change::Loses => Reason::LosesSolutions.into(),
+        Change::IfPositive => Reason::Partial.into(),
+        Change::Unknown => Reason::NoSolutions.into(),
+        Change::OtherUnknowns => Reason::OtherUnknowns.into(),
+        Change::Differs { .. } if !found.is_sure => Reason::UnsureMeaning.into(),
+        Change::Differs { lost, gained } => {
+            let (lost, gained) = (written(lost), written(gained));
+            let message = match joint {
+                Joint::Answer => {
+                    format!("doubtful answer: {gained} does not solve what was asked, and {lost} does")
+                }
+                _ => format!("doubtful step: {lost} solves the line above, and not this one"),
+            };
+            let premises =
+                [before.origin.clone()].into_iter().chain(found.premises.iter().cloned()).collect();
+            Judgement { premises, ..Verdict::Doubtful(message).into() }
+        }
+    }
+}
