@@ -38,6 +38,8 @@ const DOUBTFUL_HINT: &str = "correct it; if it is an equation to solve, or holds
 const PREMISE_HINT: &str = "correct it; if its letters mean something else here, say so with «sea», or put \
     `{.unchecked}` after its formula";
 
+const NOTICE_HINT: &str = "correct it; if it is meant in another way, put `{.unchecked}` after its formula";
+
 fn refusal(verdict: &Verdict) -> Option<Refusal> {
     Some(match verdict {
         Verdict::Proved | Verdict::Tested | Verdict::Unchecked(_) => return None,
@@ -110,6 +112,9 @@ impl Verdicts<'_> {
                 // The scope of a definition is a guess, so a doubt that rests on one stops no build.
                 if problem.severity == Severity::Warning && !link.premises.is_empty() {
                     (problem.severity, problem.refusal.hint) = (Severity::Notice, Some(PREMISE_HINT.into()));
+                }
+                if link.is_notice {
+                    (problem.severity, problem.refusal.hint) = (Severity::Notice, Some(NOTICE_HINT.into()));
                 }
                 self.findings.problems.push(problem);
             }

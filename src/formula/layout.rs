@@ -63,6 +63,8 @@ pub struct Node {
     pub children: Vec<Node>,
     /// What a leaf shows.
     pub text: String,
+    /// Whether its element says that it is not in italics.
+    is_plain: bool,
     /// Where its element is in the MathML, tags included.
     pub source: Range<usize>,
     /// Where a leaf's text is in the MathML.
@@ -82,12 +84,33 @@ pub struct Scripts<'a> {
 impl Node {
     fn new(layout: Layout, source: Range<usize>) -> Node {
         let text_source = source.end..source.end;
-        Node { layout, children: Vec::new(), text: String::new(), source, text_source, place: 0..0 }
+        Node {
+            layout,
+            children: Vec::new(),
+            text: String::new(),
+            is_plain: false,
+            source,
+            text_source,
+            place: 0..0,
+        }
     }
 
     pub fn is_leaf(&self) -> bool {
         use Layout::{Characters, Identifier, Number, Operator, Words};
         matches!(self.layout, Identifier | Number | Operator { .. } | Words | Characters)
+    }
+
+    /// Whether it is a name that is set upright, as that of a unit is.
+    pub fn is_upright(&self) -> bool {
+        self.layout == Layout::Identifier && (self.is_plain || self.text.chars().count() > 1)
+    }
+
+    /// The leaf at an offset of its passage's text.
+    pub fn leaf_at(&self, offset: usize) -> Option<&Node> {
+        match self.children.get(self.children.partition_point(|child| child.place.end <= offset)) {
+            Some(child) => child.leaf_at(offset),
+            None => Some(self).filter(|node| node.is_leaf() && node.place.contains(&offset)),
+        }
     }
 
     pub fn is_operator(&self) -> bool {
@@ -225,7 +248,8 @@ impl<'a> Builder<'a> {
             Layout::Row if parent.is_leaf() => parent.layout,
             layout => layout,
         };
-        self.open.push((tag.name.clone(), Node::new(layout, tag.range.clone())));
+        let is_plain = layout == Layout::Identifier && tag.get("mathvariant") == Some("normal");
+        self.open.push((tag.name.clone(), Node { is_plain, ..Node::new(layout, tag.range.clone()) }));
         if tag.is_empty {
             self.close_innermost();
         }

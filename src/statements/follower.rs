@@ -7,6 +7,7 @@ use super::SettingsAt;
 use super::judge::Knowledge;
 use super::method::Technique;
 use super::read::runs::Run;
+use super::rows::RowStep;
 use super::steps::phrases::{Content, Phrase};
 use super::steps::step::Step;
 use super::steps::{Circumstances, Work};
@@ -17,16 +18,18 @@ use crate::maths::syntax::token::Token;
 use crate::passages::{Ranges, Role};
 
 /// What a passage says, in order.
-pub enum Item {
+pub enum Item<'a> {
     Run(Run),
     Phrase(Phrase),
+    Rows(RowStep<'a>),
 }
 
-impl Item {
+impl Item<'_> {
     pub fn range(&self) -> Range<usize> {
         match self {
             Item::Run(run) => run.range(),
             Item::Phrase(phrase) => phrase.range.clone(),
+            Item::Rows(step) => step.range.clone(),
         }
     }
 }

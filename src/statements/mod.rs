@@ -8,6 +8,7 @@ mod judge;
 pub mod method;
 mod purpose;
 pub mod read;
+mod rows;
 mod scope;
 mod steps;
 mod text;
@@ -163,6 +164,7 @@ impl Checker {
         }));
         let mut items = Vec::from_iter(runs::split(&tokens, masked, dialect).into_iter().map(Item::Run));
         items.extend(phrases::find(&tokens, masked).into_iter().map(Item::Phrase));
+        items.extend(rows::find(&tokens, masked).into_iter().map(Item::Rows));
         items.sort_by_key(|item| item.range().start);
         let mut follower = Follower::new(text, &tokens, &items);
         let (mut letters, mut assumed) = (letters.into_iter().peekable(), 0);
@@ -196,6 +198,13 @@ impl Checker {
                 Item::Run(run) => run,
                 Item::Phrase(phrase) => {
                     follower.take_phrase(phrase, &knowledge, &mut self.work);
+                    continue;
+                }
+                Item::Rows(step) => {
+                    let judged = settings_at(&range)
+                        .into_iter()
+                        .filter_map(|page| step.judge(text, &self.scope, page.modulus.as_ref()));
+                    statements.extend(judged.min_by_key(Statement::badness));
                     continue;
                 }
             };

@@ -6,9 +6,9 @@ use super::read::letters;
 use super::read::side::{self, Side};
 use super::scope::Scope;
 use super::scope::definition::Definition;
-use crate::maths::eval::CONSTANTS;
 use crate::maths::eval::numeric::sampling::variables;
-use crate::maths::eval::resolve::{BAR, Meaning, PRIME};
+use crate::maths::eval::resolve::{Meaning, PRIME};
+use crate::maths::eval::{CONSTANTS, implied};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
@@ -34,7 +34,11 @@ pub fn of(link: &Link, constants: &[&str]) -> Purpose {
         Purpose::Calculation
     } else if link.is_marked_identity() {
         Purpose::MarkedIdentity
-    } else if link.relation == Relation::Equal && is_compound && left == right {
+    } else if link.relation == Relation::Equal
+        && is_compound
+        && left == right
+        && !left.iter().any(|name| name.ends_with(')'))
+    {
         Purpose::Identity
     } else {
         Purpose::Condition
@@ -45,6 +49,7 @@ pub fn of(link: &Link, constants: &[&str]) -> Purpose {
 pub fn is_vacuous(Link { left, relation, right, .. }: &Link) -> bool {
     use Relation::{DoesNotDivide, Greater, Incongruent, Less, Unequal};
     let is_same = left.tree() == right.tree()
+        && left.quantity == right.quantity
         && ((left.is_bare() && right.is_bare()) || left.outline() == right.outline());
     is_same && !matches!(relation, Unequal | Incongruent | Less | Greater | DoesNotDivide)
 }
@@ -60,6 +65,8 @@ pub fn reason_to_skip(link: &Link) -> Option<Reason> {
     let is_congruence = matches!(link.relation, Relation::Congruent | Relation::Incongruent);
     if is_vacuous(link) {
         Some(Reason::Vacuous)
+    } else if link.sides().iter().any(|side| letters::has_unknown_object(side.tree())) {
+        Some(Reason::NotNumbers)
     } else if link.is_marked_identity() && !link.is_approximate() {
         None
     } else if defines(link.left, link.right)
@@ -91,9 +98,7 @@ pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, cu
             cue == Cue::Consequence && !variables(formula).is_empty() && variables(value).is_empty()
         }
         (_, Some(_)) => (cue == Cue::Consequence && !scope.is_free(name)) || name.contains(PRIME),
-        (_, None) if let Some(conjugated) = name.strip_suffix(BAR) => {
-            matches!(scope.meaning(conjugated), Some(Meaning::Value(value)) if value.depends_on("i"))
-        }
+        (_, None) if implied::value(name, &|other| scope.meaning(other)?.value()).is_some() => true,
         // `f′(x) = 2x` follows from f, and `a_3 = 7` from `a_n`.
         (_, None) => {
             stem != name && (scope.meaning(stem).is_some() || scope.meaning(&format!("{stem}_")).is_some())

@@ -9,7 +9,7 @@ use crate::maths::syntax::token::Token;
 use crate::passages::{Annotation, Excerpt, Passage, Ranges, Role, mask};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
-const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|∈≔";
+const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|∈∉⊂⊆≔∼→⟶";
 
 pub struct Text<'a> {
     pub masked: String,

@@ -67,6 +67,8 @@ pub struct Judgement {
     pub is_calculation: bool,
     /// Whether every definition that it uses is trusted where it stands.
     pub is_sure: bool,
+    /// Whether a doubt stops no build, though it has no premises.
+    pub is_notice: bool,
     pub moduli: Option<Moduli>,
     /// How it was tested, if that is not in the usual way.
     pub method: Option<Method>,
@@ -81,6 +83,7 @@ impl From<Verdict> for Judgement {
             range: 0..0,
             is_calculation: false,
             is_sure: true,
+            is_notice: false,
             moduli: None,
             method: None,
             premises: Vec::new(),

@@ -14,6 +14,9 @@ use crate::maths::number::real::Real;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::{Function, Ratio};
 
+/// What it costs to make an element of a product of sets, which bounds its memory too.
+const PAIR_STEPS: u64 = 20_000;
+
 pub fn truth(holds: bool) -> Value {
     Number::whole(u8::from(holds)).into()
 }
@@ -146,6 +149,35 @@ pub fn apply(function: Function, arguments: &[Value], budget: &Budget) -> Comput
         (Function::Conjugate, [value]) => value.map(|cell| Ok(cell.conjugate())),
         (Function::Exp, [value]) => value.scalar()?.exp(budget).map(Value::Scalar),
         (Function::Abs, [Value::Scalar(scalar)]) => scalar.abs(budget).map(Value::from),
+        (Function::Norm, [Value::Scalar(scalar)]) => scalar.abs(budget).map(Value::from),
+        (Function::Abs | Function::Norm, [Value::Matrix(vector)])
+            if vector.as_vector().is_some_and(|cells| cells.len() > 1) =>
+        {
+            let square = vector.dot(&vector.map(|cell| Ok(cell.conjugate()))?, budget)?;
+            on_numbers(Function::Root, &[&square.re], budget).map(Value::from)
+        }
+        // Books disagree on which factor of a complex product is conjugated.
+        (Function::InnerProduct, [Value::Matrix(a), Value::Matrix(b)])
+            if arguments.iter().flat_map(Value::cells).all(|cell| cell.real().is_ok()) =>
+        {
+            a.dot(b, budget).map(Value::Scalar)
+        }
+        (Function::Cross, [Value::Matrix(a), Value::Matrix(b)])
+            if a.shape() == b.shape() && a.as_vector().is_some() =>
+        {
+            a.cross(b, budget).map(Value::Matrix)
+        }
+        (Function::Trace, [Value::Matrix(matrix)]) => matrix.trace(budget).map(Value::Scalar),
+        (Function::Rank, [Value::Matrix(matrix)]) => Ok(whole(matrix.rank(budget)?).into()),
+        (Function::Abs, [Value::Set(elements)]) => Ok(whole(elements.len()).into()),
+        (Function::Union, [a, b]) => Ok(Value::Set(a.set()? | b.set()?)),
+        (Function::Intersection, [a, b]) => Ok(Value::Set(a.set()? & b.set()?)),
+        (Function::Difference, [a, b]) => Ok(Value::Set(a.set()? - b.set()?)),
+        (Function::Cross, [Value::Set(a), Value::Set(b)]) => {
+            budget.spend((a.len() * b.len()) as u64 * PAIR_STEPS)?;
+            Ok(Value::Set(a.iter().flat_map(|a| b.iter().map(move |b| format!("({a}, {b})"))).collect()))
+        }
+        (Function::Cross, [a, b]) => a.apply(Multiply, b, budget),
         (Function::Abs | Function::Determinant, [Value::Matrix(matrix)]) => {
             Ok(Value::Scalar(matrix.eliminate(budget)?.0))
         }

@@ -5,7 +5,9 @@ mod dots;
 pub mod endless;
 mod functions;
 pub mod identity;
+pub mod implied;
 pub mod numeric;
+pub mod objects;
 pub mod resolve;
 pub mod substitute;
 
@@ -88,6 +90,7 @@ impl<'a> Evaluator<'a> {
         match &expr.kind {
             ExprKind::Number(number) => Ok(number.clone().into()),
             ExprKind::Symbol(name) | ExprKind::Indexed { name, .. } => self.symbol(name).cloned(),
+            ExprKind::Set(elements) => Ok(Value::Set(elements.clone())),
             ExprKind::Dots => Err(ArithmeticError::NoPattern),
             ExprKind::Fold { fold, terms } => self.fold(*fold, terms),
             ExprKind::Negative { operand } => self.value(operand)?.map(|cell| Ok(cell.negated())),

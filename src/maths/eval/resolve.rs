@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use num_traits::ToPrimitive;
 
 use super::derivative::derivative;
+use super::implied;
 use super::numeric::sampling::variables;
 use super::substitute::{substitute, within_limits};
 use super::{CONSTANTS, Conventions, Evaluator};
@@ -23,8 +24,9 @@ const NODE_STEPS: u64 = 300;
 /// The likeliest variables of a derivative or an evaluation that names none.
 const USUAL_VARIABLES: [&str; 2] = ["x", "t"];
 pub const PRIME: char = '′';
-/// A letter with a bar, which is the conjugate of a complex number, ends in this.
-pub const BAR: char = '\u{304}';
+
+/// The usual names of the set that holds all others.
+const UNIVERSES: [&str; 3] = ["Ω", "U", "E"];
 
 /// What a definition says that a name is. A sequence is a function whose name ends in `_`.
 #[derive(Clone, Debug)]
@@ -39,6 +41,12 @@ pub enum Meaning {
     },
     /// The name has been given a meaning that cannot be read, or several.
     Unknown,
+}
+
+impl Meaning {
+    pub fn value(&self) -> Option<&Expr> {
+        if let Meaning::Value(value) = self { Some(value) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +96,10 @@ impl<'a> Resolver<'a> {
 
     fn meaning(&self, name: &str) -> Option<&'a Meaning> {
         if self.hidden.iter().any(|hidden| hidden == name) { None } else { (self.meaning_of)(name) }
+    }
+
+    fn value_of(&self, name: &str) -> Option<&'a Expr> {
+        self.meaning(name)?.value()
     }
 
     /// Resolves a tree in which some names keep no meaning from outside.
@@ -320,15 +332,10 @@ impl<'a> Resolver<'a> {
                 })
             }
             (None, _)
-                if let Some(stem) = name.strip_suffix(BAR)
-                    && self.uses_values =>
+                if self.uses_values
+                    && let Some(implied) = implied::value(name, &|other| self.value_of(other)) =>
             {
-                let value = self.resolve(&Expr::symbol(stem))?;
-                Ok(if value.depends_on("i") {
-                    Expr::call(Function::Conjugate, [value])
-                } else {
-                    symbol.clone()
-                })
+                self.resolve(&implied)
             }
             _ => Ok(symbol.clone()),
         }
@@ -459,6 +466,14 @@ impl<'a> Resolver<'a> {
             }
             ExprKind::Gradient { .. } => self.at_own_parameters(expr),
             ExprKind::Compose { .. } => Err(UNKNOWN),
+            ExprKind::Call { function: Function::Complement, arguments }
+                if let Some(universe) = UNIVERSES.into_iter().find(|name| self.value_of(name).is_some()) =>
+            {
+                self.resolve(&Expr::call(
+                    Function::Difference,
+                    [Expr::symbol(universe), arguments[0].clone()],
+                ))
+            }
             ExprKind::Evaluation { body, variable, from, to } => {
                 self.evaluation(body, variable.as_deref(), from.as_deref(), to)
             }

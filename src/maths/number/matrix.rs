@@ -40,6 +40,73 @@ impl Matrix {
         Matrix::build((columns, rows), |row, column| Ok(self.rows[column][row].clone()))
     }
 
+    /// Its cells, if it is one row or one column.
+    pub fn as_vector(&self) -> Option<Vec<&Complex>> {
+        let (rows, columns) = self.shape();
+        (rows.min(columns) == 1).then(|| self.rows.iter().flatten().collect())
+    }
+
+    pub fn dot(&self, other: &Matrix, budget: &Budget) -> Computed<Complex> {
+        let (a, b) = self
+            .as_vector()
+            .zip(other.as_vector())
+            .filter(|(a, b)| a.len() == b.len())
+            .ok_or(ArithmeticError::Undefined)?;
+        let mut sum = whole(0);
+        for (a, b) in a.into_iter().zip(b) {
+            sum = sum.apply(Operator::Add, &a.apply(Operator::Multiply, b, budget)?, budget)?;
+        }
+        Ok(sum)
+    }
+
+    pub fn cross(&self, other: &Matrix, budget: &Budget) -> Computed<Matrix> {
+        let (a, b) = self
+            .as_vector()
+            .zip(other.as_vector())
+            .filter(|(a, b)| a.len() == 3 && b.len() == 3)
+            .ok_or(ArithmeticError::Undefined)?;
+        Matrix::build(self.shape(), |row, column| {
+            let product = |first: usize, second: usize| {
+                a[(row + column + first) % 3].apply(
+                    Operator::Multiply,
+                    b[(row + column + second) % 3],
+                    budget,
+                )
+            };
+            product(1, 2)?.apply(Operator::Subtract, &product(2, 1)?, budget)
+        })
+    }
+
+    pub fn trace(&self, budget: &Budget) -> Computed<Complex> {
+        let mut diagonal = (0..self.identity()?.rows.len()).map(|at| &self.rows[at][at]);
+        diagonal.try_fold(whole(0), |sum, cell| sum.apply(Operator::Add, cell, budget))
+    }
+
+    pub fn rank(&self, budget: &Budget) -> Computed<usize> {
+        let (mut rows, mut rank) = (self.rows.clone(), 0);
+        for column in 0..self.shape().1 {
+            let Some(found) =
+                (rank..rows.len()).find(|&row| rows[row][column].equals(&whole(0)) == Ok(false))
+            else {
+                continue;
+            };
+            rows.swap(found, rank);
+            let pivot = rows[rank].clone();
+            rank += 1;
+            for row in &mut rows[rank..] {
+                let factor = row[column].apply(Operator::Divide, &pivot[column], budget)?;
+                for (cell, above) in row.iter_mut().zip(&pivot) {
+                    *cell = cell.apply(
+                        Operator::Subtract,
+                        &factor.apply(Operator::Multiply, above, budget)?,
+                        budget,
+                    )?;
+                }
+            }
+        }
+        Ok(rank)
+    }
+
     /// The identity of its size, if it is square.
     fn identity(&self) -> Computed<Matrix> {
         if self.shape().0 != self.shape().1 {

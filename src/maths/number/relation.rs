@@ -15,6 +15,10 @@ pub enum Relation {
     AtLeast,
     Divides,
     DoesNotDivide,
+    In,
+    NotIn,
+    /// `⊂` and `⊆`, which books use alike.
+    Subset,
 }
 
 impl Relation {

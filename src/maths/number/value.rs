@@ -1,5 +1,6 @@
 //! What an expression is worth, and how two values are related.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use num_bigint::BigInt;
@@ -17,6 +18,8 @@ use super::relation::Relation;
 pub enum Value {
     Scalar(Complex),
     Matrix(Matrix),
+    /// Each element is as it would be written in its simplest form.
+    Set(BTreeSet<String>),
 }
 
 impl From<Number> for Value {
@@ -48,6 +51,7 @@ impl Value {
         match self {
             Value::Scalar(scalar) => vec![scalar],
             Value::Matrix(matrix) => matrix.rows.iter().flatten().collect(),
+            Value::Set(_) => Vec::new(),
         }
     }
 
@@ -63,6 +67,7 @@ impl Value {
         match self {
             Value::Scalar(scalar) => change(scalar).map(Value::Scalar),
             Value::Matrix(matrix) => matrix.map(change).map(Value::Matrix),
+            Value::Set(_) => Err(ArithmeticError::Undefined),
         }
     }
 
@@ -76,9 +81,17 @@ impl Value {
             (Value::Matrix(a), Operator::Power, _) => {
                 a.power(other.number()?.integer()?, budget).map(Value::Matrix)
             }
-            (Value::Matrix(a), Operator::Multiply, Value::Matrix(b)) => {
+            (Value::Matrix(a), Operator::Multiply, Value::Matrix(b)) if a.shape().1 == b.shape().0 => {
                 a.multiply(b, budget).map(Value::Matrix)
             }
+            (Value::Matrix(a), Operator::Multiply, Value::Matrix(b)) if a.shape() == b.shape() => {
+                a.dot(b, budget).map(Value::Scalar)
+            }
+            // A vector that is written as a tuple stands for a column, and its image is a tuple too.
+            (Value::Matrix(a), Operator::Multiply, Value::Matrix(b)) if b.shape().0 == 1 => {
+                a.multiply(&b.transposed()?, budget)?.transposed().map(Value::Matrix)
+            }
+            (Value::Set(a), Operator::Subtract, Value::Set(b)) => Ok(Value::Set(a - b)),
             (Value::Matrix(a), Operator::Add | Operator::Subtract, Value::Matrix(b))
                 if a.shape() == b.shape() =>
             {
@@ -96,13 +109,30 @@ impl Value {
         &'a self,
         other: &'a Value,
     ) -> Computed<impl Iterator<Item = (&'a Complex, &'a Complex)>> {
-        if self.shape() != other.shape() {
+        if self.shape() != other.shape() || [self, other].iter().any(|value| matches!(value, Value::Set(_))) {
             return Err(ArithmeticError::Undefined);
         }
         Ok(self.cells().into_iter().zip(other.cells()))
     }
 
+    pub fn set(&self) -> Computed<&BTreeSet<String>> {
+        if let Value::Set(elements) = self { Ok(elements) } else { Err(ArithmeticError::Undefined) }
+    }
+
+    fn is_in(&self, set: &Value) -> Computed<bool> {
+        let (element, elements) =
+            (self.fraction().ok_or(ArithmeticError::Undefined)?.to_string(), set.set()?);
+        // A set of letters may hold any number.
+        if elements.iter().any(|other| other.contains(char::is_alphabetic)) {
+            return Err(ArithmeticError::Undefined);
+        }
+        Ok(elements.contains(&element))
+    }
+
     pub fn equals(&self, other: &Value) -> Computed<bool> {
+        if let (Value::Set(a), Value::Set(b)) = (self, other) {
+            return Ok(a == b);
+        }
         for (a, b) in self.pairs(other)? {
             if !a.equals(b)? {
                 return Ok(false);
@@ -155,6 +185,9 @@ impl Value {
             Relation::AtLeast => order()?.is_ge(),
             Relation::Divides => self.divides(other)?,
             Relation::DoesNotDivide => !self.divides(other)?,
+            Relation::In => self.is_in(other)?,
+            Relation::NotIn => !self.is_in(other)?,
+            Relation::Subset => self.set()?.is_subset(other.set()?),
         })
     }
 }
@@ -163,6 +196,11 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Value::Scalar(scalar) => scalar.fmt(f),
+            Value::Set(elements) => {
+                let mut elements = Vec::from_iter(elements.iter().map(String::as_str));
+                elements.sort_by_key(|element| element.parse::<i64>().ok());
+                write!(f, "{{{}}}", elements.join(", "))
+            }
             Value::Matrix(matrix) => {
                 let cell = |cell: &Complex| cell.real().map_or_else(|_| cell.to_string(), briefly);
                 let rows = matrix.rows.iter().map(|row| Vec::from_iter(row.iter().map(cell)).join(", "));

@@ -38,6 +38,17 @@ pub enum Function {
     Conjugate,
     Determinant,
     Transpose,
+    Trace,
+    Rank,
+    Norm,
+    /// `⟨u, v⟩`.
+    InnerProduct,
+    /// `a × b`, which is the usual product unless both are vectors.
+    Cross,
+    Union,
+    Intersection,
+    Difference,
+    Complement,
     IsPrime,
     And,
     Or,
@@ -66,7 +77,10 @@ impl Function {
             ("mcm" | "lcm" | "MCM", ..) => Function::Lcm,
             ("min" | "mín", ..) => Function::Min,
             ("max" | "máx", ..) => Function::Max,
-            ("det", ..) => Function::Determinant,
+            ("det" | "Det", ..) => Function::Determinant,
+            ("tr" | "Tr" | "traza" | "Traza", ..) => Function::Trace,
+            ("rg" | "Rg" | "rang" | "rango" | "Rango" | "rank" | "ran", ..) => Function::Rank,
+            ("card" | "Card", ..) => Function::Abs,
             (_, None, None) => Function::Circular(ratio(circular)?),
             (_, None, Some(stem)) => Function::Hyperbolic(ratio(stem)?),
             (_, Some(_), None) => Function::InverseCircular(ratio(circular)?),
@@ -79,6 +93,27 @@ impl Function {
         matches!(
             self,
             Exp | Ln | Log | Circular(_) | Hyperbolic(_) | InverseCircular(_) | InverseHyperbolic(_)
+        )
+    }
+
+    /// Whether its arguments are matrices, vectors or sets.
+    pub fn takes_no_numbers(self) -> bool {
+        use Function::{
+            Complement, Determinant, Difference, InnerProduct, Intersection, Norm, Rank, Trace, Transpose,
+            Union,
+        };
+        matches!(
+            self,
+            Determinant
+                | Transpose
+                | Trace
+                | Rank
+                | Norm
+                | InnerProduct
+                | Union
+                | Intersection
+                | Difference
+                | Complement
         )
     }
 

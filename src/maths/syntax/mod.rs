@@ -8,3 +8,4 @@ pub mod parser;
 pub mod reason;
 pub mod token;
 pub mod tree;
+pub mod unit;

@@ -58,6 +58,8 @@ pub enum Kind {
     Differential(String),
     Limit,
     Gradient,
+    /// A sign that stands between its two arguments, such as `∪`.
+    Infix(Function),
     /// The `∘` between two functions.
     Compose,
     /// The primes after a bracket, by their number.
@@ -66,6 +68,9 @@ pub enum Kind {
     Open,
     Close,
     Bar,
+    DoubleBar,
+    /// A unit of measure, after the number that it is of.
+    Unit(Expr),
     Comma,
     Percent,
     Degree,
@@ -103,7 +108,7 @@ impl Token {
 
     pub fn ends_operand(&self) -> bool {
         self.is_atom()
-            || matches!(self.kind, Kind::Differential(_) | Kind::Primes(_))
+            || matches!(self.kind, Kind::Differential(_) | Kind::Primes(_) | Kind::Unit(_))
             || matches!(
                 self.kind,
                 Kind::Stack(..) | Kind::Close | Kind::Percent | Kind::Degree | Kind::Bang | Kind::Ellipsis
@@ -123,7 +128,7 @@ impl Token {
     }
 
     pub fn is_infix(&self) -> bool {
-        matches!(self.kind, Kind::Operator(_) | Kind::Foreign | Kind::Compose)
+        matches!(self.kind, Kind::Operator(_) | Kind::Foreign | Kind::Compose | Kind::Infix(_))
     }
 
     pub fn relation(&self) -> Option<Relation> {

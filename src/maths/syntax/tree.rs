@@ -75,6 +75,8 @@ pub enum ExprKind {
         index: Box<Expr>,
     },
     Infinity,
+    /// A finite set, with each element as it would be written in its simplest form.
+    Set(BTreeSet<String>),
     /// The dots that stand for some terms of a `Fold`.
     Dots,
     /// A sum or a product of terms. What is subtracted is `Negative`, and a divisor is `Reciprocal`.
@@ -172,6 +174,20 @@ pub enum ExprKind {
     },
 }
 
+/// The name of a vector has this after its letters, or is bold.
+pub const ARROW: char = '\u{20d7}';
+
+/// The name of a letter with a bar ends in this.
+pub const BAR: char = '\u{304}';
+
+pub fn is_bold(letter: char) -> bool {
+    matches!(letter, '𝐀'..='𝐳' | '𝑨'..='𝒛')
+}
+
+pub fn is_vector(name: &str) -> bool {
+    name.contains(|c| c == ARROW || is_bold(c))
+}
+
 pub type Symbols<'a> = BTreeSet<&'a str>;
 
 /// A new node spans its children.
@@ -201,7 +217,7 @@ macro_rules! visit_children {
     ($kind:expr, $visit:ident, $($borrow:tt)+) => {
         match $($borrow)+ $kind {
             ExprKind::Number(_) | ExprKind::Symbol(_) | ExprKind::Indexed { .. } => {}
-            ExprKind::Infinity | ExprKind::Dots => {}
+            ExprKind::Infinity | ExprKind::Dots | ExprKind::Set(_) => {}
             ExprKind::Negative { operand }
             | ExprKind::Reciprocal { operand }
             | ExprKind::Gradient { operand }

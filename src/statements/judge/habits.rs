@@ -81,9 +81,16 @@ impl Mismatch<'_> {
             || self.may_be_permutations()
             || self.holds_as_binomials()
             || self.is_ratio()
+            || self.may_name_elements()
             || self.is_in_two_units()
             || self.is_division_with_remainder()
             || self.is_made_a_percentage()
+    }
+
+    /// `{u, v} = {(1, 0), (0, 1)}` gives names to elements, and `{a, b} = {b, c}` is a condition on them.
+    fn may_name_elements(&self) -> bool {
+        self.parts().all(|part| matches!(part.kind, ExprKind::Set(_)))
+            && self.text[self.left.range().start..self.right.range().end].contains(char::is_alphabetic)
     }
 
     /// `6 : 8 : 10 = 3 : 4 : 5` compares ratios, and divides nothing.
@@ -257,6 +264,9 @@ impl Mismatch<'_> {
 
     /// Whether it is one of the habits of informal texts: scores, positions, binary, clock times and loose percentages.
     pub fn is_informal(&self) -> bool {
+        if token::all(self.left.tokens).any(|token| matches!(token.kind, Kind::Unit(_))) {
+            return false;
+        }
         let (Ok(a), Ok(b)) = (self.a.number(), self.b.number()) else {
             return self.left.is_bare() && self.right.is_bare();
         };

@@ -3,18 +3,20 @@
 use super::Knowledge;
 use super::trial::{Failure, Trial, Tried, antiderivative_variable};
 use crate::maths::eval::numeric::sampling::variables;
-use crate::maths::eval::resolve::{BAR, Meaning, Resolver};
+use crate::maths::eval::objects;
+use crate::maths::eval::resolve::{Meaning, Resolver};
 use crate::maths::eval::substitute::substitute;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::tree::{Expr, ExprKind};
+use crate::maths::syntax::tree::{BAR, Expr, ExprKind, is_vector};
 use crate::statements::method::{Method, Precision};
 use crate::statements::purpose::{self, has_calculus};
 use crate::statements::read::chain::Link;
 use crate::statements::read::cues::Cue;
+use crate::statements::read::letters;
 use crate::statements::read::side::Side;
 use crate::statements::scope::Premise;
 use crate::statements::verdict::{Judgement, Verdict};
@@ -110,7 +112,15 @@ impl<'a> Informed<'a> {
             self.resolve_side(self.link.left, uses_values, index)?,
             self.resolve_side(self.link.right, uses_values, index)?,
         );
-        Ok(Resolved { sides: [left.0, right.0], used: [left.1, right.1], has_guessed: left.2 || right.2 })
+        let mut sides = [left.0, right.0];
+        if sides.iter().any(|side| side.symbols().iter().any(|name| name.starts_with('I') || is_vector(name)))
+        {
+            let trees = sides.each_ref().map(|side| side.tree().clone());
+            for reading in sides.iter_mut().flat_map(|side| &mut side.readings) {
+                *reading = objects::with_usual_names(reading, &trees.each_ref(), self.budget)?;
+            }
+        }
+        Ok(Resolved { sides, used: [left.1, right.1], has_guessed: left.2 || right.2 })
     }
 
     /// The sets of conditions under which the link may be meant, the likeliest first. The first may be empty.
@@ -173,7 +183,7 @@ impl<'a> Informed<'a> {
     /// Whether a link that has free letters, and fails, says that its sides are the same for all their values.
     fn is_identity(&self, resolved: &Resolved, failure: &Failure, premises: &[&Premise]) -> bool {
         let (setting, written) = (self.knowledge.setting, self.link.sides().map(|side| side.tree()));
-        let is_function = |name: &String| !matches!(self.knowledge.scope.meaning(name), Some(Meaning::Value(value)) if variables(value).is_empty());
+        let is_function = |name: &String| !matches!(self.knowledge.scope.meaning(name), Some(Meaning::Value(value)) if variables(value).is_empty() || value.is_matrix());
         let [left, right] = resolved.used.each_ref().map(|used| used.iter().any(is_function));
         let has_operator = |tree: &&Expr| {
             tree.has(|part| {
@@ -221,6 +231,7 @@ impl<'a> Informed<'a> {
                 differentiates
                     || is_piecewise
                     || has_conjugates(self.link)
+                    || resolved.sides.iter().any(|side| side.tree().parts().any(Expr::is_matrix))
                     || self.link.symbols().contains("Γ")
                     || self.is_limited_identity(premises)
             }
@@ -245,7 +256,8 @@ impl<'a> Informed<'a> {
             !has_function && !has_calculus && resolved.used.iter().any(|used| !used.is_empty());
         // With values alone, `n > 30` is a condition, and `2x + 1 = 7` before an arrow is a step.
         !uses_only_values
-            || (is_equality
+            || ((is_equality
+                || matches!(self.link.relation, Relation::In | Relation::NotIn | Relation::Subset))
                 && !self.knowledge.setting.leads_on
                 && self.knowledge.setting.cue != Cue::Solution)
     }
@@ -317,6 +329,9 @@ impl<'a> Informed<'a> {
         let is_restated_value = left == right
             && !left.is_compound()
             && self.link.left.tree().name().is_some_and(|name| !name.contains(['_', '′']));
+        if letters::has_unknown_object(&left.clone().compare(self.link.relation, right.clone())) {
+            return Reason::NotNumbers.into();
+        }
         match self.attempt(resolved) {
             _ if is_restated_value => Reason::Definition.into(),
             Ok((Tried::Holds { technique, precision, samples }, premises)) => {
@@ -387,7 +402,8 @@ impl<'a> Informed<'a> {
         }
         let is_elementary = self.link.sides().iter().all(|side| side.is_elementary())
             && !has_conjugates(self.link)
-            && !self.link.parts().any(Expr::has_kink);
+            && !self.link.parts().any(Expr::has_kink)
+            && !self.link.symbols().iter().any(|name| *name == "I" || is_vector(name));
         let (mut judgements, mut tried) = (Vec::new(), Vec::new());
         for uses_values in [false, true] {
             let resolved = match self.resolve(uses_values, None) {

@@ -2,10 +2,11 @@
 
 use super::comparison::{Outcome, compare};
 use super::informed::{Informed, Place, has_conjugates};
-use super::{Knowledge, constants, failure, habits, message, rounding};
+use super::{Knowledge, constants, failure, habits, message, quantities, rounding};
 use crate::maths::eval::CONSTANTS;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
+use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::Expr;
 use crate::statements::purpose::{self, Purpose};
@@ -13,8 +14,20 @@ use crate::statements::read::chain::Link;
 use crate::statements::read::side::Side;
 use crate::statements::verdict::{Judgement, Verdict};
 
-/// Each value of a side with `±` must be a value of the other side, in either order.
 pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
+    let in_numbers = |link: &Link| with_each_sign(link, knowledge, place, budget);
+    let has_units = link.sides().iter().any(|side| side.quantity.is_some());
+    let found = if has_units { quantities::judge(link, in_numbers) } else { in_numbers(link) };
+    let is_of_product =
+        |part: &Expr| matches!(part.function(), Some(Function::Norm | Function::InnerProduct));
+    if found.verdict.fails() && knowledge.scope.has_own_product && link.parts().any(is_of_product) {
+        return Reason::UnsureMeaning.into();
+    }
+    found
+}
+
+/// Each value of a side with `±` must be a value of the other side, in either order.
+fn with_each_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
     let signed = link.sides().iter().filter(|side| side.lower_readings.is_some()).count();
     if signed == 0 {
         return with_one_sign(link, knowledge, place, budget);
@@ -70,7 +83,7 @@ fn with_one_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budg
     let knows_nothing = knowledge.scope.is_empty()
         && knowledge.conditions.is_empty()
         && knowledge.scope.conditions().next().is_none();
-    if knows_nothing && !place.follows_antiderivative {
+    if knows_nothing && alone.verdict.reason() != Some(Reason::NotNumbers) && !place.follows_antiderivative {
         return alone;
     }
     match informed() {

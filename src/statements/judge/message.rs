@@ -61,11 +61,10 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
             Kind::Stack(Stack::Of(Function::Binomial), _) => {
                 format!("{} choose {}", enclosed(0), enclosed(1))
             }
-            Kind::Stack(Stack::Of(function), _) => format!(
-                "{}({})",
-                if *function == Function::Root { "root" } else { "conjugate" },
-                parts.join(", ")
-            ),
+            Kind::Stack(Stack::Of(Function::InnerProduct), _) => format!("⟨{}⟩", parts.join(", ")),
+            Kind::Stack(Stack::Of(function), _) => {
+                format!("{}({})", format!("{function:?}").to_lowercase(), parts.join(", "))
+            }
             Kind::Stack(Stack::Derivative { is_partial }, _) => {
                 format!("{}{}/{}", if *is_partial { "∂" } else { "d" }, parts[0], parts[1])
             }

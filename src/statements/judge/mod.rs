@@ -13,6 +13,7 @@ mod informed;
 mod link;
 pub mod memory;
 mod message;
+mod quantities;
 pub mod readings;
 mod rounding;
 pub mod sentence;

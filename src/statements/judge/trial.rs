@@ -7,7 +7,7 @@ use super::memory::Memory;
 use super::message;
 use crate::maths::eval::derivative::derivative;
 use crate::maths::eval::numeric::sampling::{Finding, Sampling, Witness, variables};
-use crate::maths::eval::{CONSTANTS, Conventions, endless};
+use crate::maths::eval::{CONSTANTS, Conventions, endless, objects};
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
 use crate::maths::number::relation::Relation;
@@ -147,6 +147,8 @@ impl Trial<'_> {
 
     fn in_floats(&self, sides: [&Expr; 2], conventions: Conventions) -> Computed<Tried> {
         let (mut technique, mut is_guess, mut rewritten) = (None, false, None);
+        let [left, right] = sides.map(|side| objects::cell_by_cell(side, self.budget));
+        let sides = [&left?, &right?];
         if self.is_up_to_constant {
             (technique, rewritten) = (Some(Technique::Differentiation), Some(self.derivatives(sides)?));
         } else if sides.iter().any(|side| side.is_endless()) {

@@ -39,18 +39,6 @@ fn limits(link: &Link, judgement: &Judgement) -> bool {
     }
 }
 
-/// Tuples are compared cell by cell.
-fn compared(left: &Expr, relation: Relation, right: &Expr) -> Expr {
-    match (&left.kind, &right.kind) {
-        (ExprKind::Matrix { cells, .. }, ExprKind::Matrix { cells: others, .. })
-            if relation == Relation::Equal && cells.len() == others.len() =>
-        {
-            all_of(cells.iter().zip(others).map(|(a, b)| a.clone().compare(relation, b.clone())).collect())
-        }
-        _ => left.clone().compare(relation, right.clone()),
-    }
-}
-
 /// The condition that some links make together, in their likeliest reading or in their other one.
 fn condition(links: &[Link], is_other_reading: bool) -> Expr {
     let with_sign = |sign: usize| {
@@ -58,9 +46,7 @@ fn condition(links: &[Link], is_other_reading: bool) -> Expr {
             let readings = side.lower_readings.as_ref().filter(|_| sign == 1).unwrap_or(&side.readings);
             readings[if is_other_reading { readings.len() - 1 } else { 0 }].clone()
         };
-        all_of(
-            links.iter().map(|link| compared(&tree(link.left), link.relation, &tree(link.right))).collect(),
-        )
+        all_of(links.iter().map(|link| tree(link.left).compare(link.relation, tree(link.right))).collect())
     };
     let has_two_signs = links.iter().flat_map(Link::sides).any(|side| side.lower_readings.is_some());
     if has_two_signs { Expr::call(Function::Or, [with_sign(0), with_sign(1)]) } else { with_sign(0) }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::letters;
 use super::runs::continues;
+use crate::maths::number::Number;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::number_words::first_word;
@@ -51,6 +52,15 @@ pub fn membership(member: Expr, set: &[Token], text: &str) -> Option<Vec<Expr>> 
         ("ℝ^(−" | "ℝ−", _) => vec![compared(Relation::Less, Expr::whole(0))],
         ("ℕ" | "ℤ^(+", _) => vec![is_whole(), compared(Relation::Greater, Expr::whole(0))],
         ("ℤ", _) => vec![is_whole()],
+        (_, [Token { kind: Kind::Known(Expr { kind: ExprKind::Set(elements), .. }), .. }]) => {
+            let values = elements
+                .iter()
+                .map(|element| Some(compared(Relation::Equal, Number::Exact(element.parse().ok()?).into())));
+            vec![Expr::call(
+                Function::Or,
+                values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())?,
+            )]
+        }
         _ if let Some(at) = set.iter().position(|token| &text[token.range.clone()] == "∪") => {
             let parts =
                 [&set[..at], &set[at + 1..]].map(|part| membership(member.clone(), part, text).map(all_of));

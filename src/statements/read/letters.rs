@@ -4,20 +4,8 @@ use std::collections::BTreeSet;
 
 use super::side::Side;
 use crate::maths::syntax::function::Function;
-use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
-use crate::maths::syntax::tree::{Expr, ExprKind, Symbols};
-
-/// The name of a vector has this after its letter, or is bold.
-pub const ARROW: char = '\u{20d7}';
-
-pub fn is_bold(letter: char) -> bool {
-    matches!(letter, '𝐀'..='𝐳' | '𝑨'..='𝒛')
-}
-
-fn is_vector(name: &str) -> bool {
-    name.contains(|c| c == ARROW || is_bold(c))
-}
+use crate::maths::syntax::tree::{Expr, ExprKind, Symbols, is_vector};
 
 /// The tokens after the bracket that follows the letter at the start of a row, its exponent aside.
 fn bracket_after(row: &[Token]) -> Option<&[Token]> {
@@ -50,7 +38,7 @@ fn is_argument(inside: &[Token]) -> Option<bool> {
     }
 }
 
-/// A letter before a bracket is a function, unless the statement also uses it as a number. A vector is no number.
+/// A letter before a bracket is a function, unless the statement also uses it as a number.
 /// `is_function` says what the page has made of a name, if it has defined it.
 pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option<bool>) {
     let mut numbers = BTreeSet::new();
@@ -75,26 +63,75 @@ pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option
             });
             if is_called {
                 row[at].kind = Kind::Callee(name.into());
-            } else if is_vector(name) {
-                row[at].kind = Kind::Opaque(Reason::NotNumbers);
             }
         }
     });
 }
 
+/// Makes a cross product of each `×` and `∧` in a statement that has vectors. `is_matrix` says that of a name.
+pub fn mark_cross_products(tokens: &mut [Token], text: &str, is_matrix: &dyn Fn(&str) -> bool) {
+    let shows_vector = |token: &Token| {
+        matches!(token.kind, Kind::Comma | Kind::Stack(Stack::Matrix { .. }, _))
+            || token.letter().is_some_and(|name| is_vector(name) || is_matrix(name))
+    };
+    if text[token::span(tokens)].contains(['×', '∧']) && token::all(tokens).any(shows_vector) {
+        token::change_rows(tokens, &mut |row| {
+            let signs = row
+                .iter_mut()
+                .filter(|token| token.is_infix() && ["×", "∧"].contains(&&text[token.range.clone()]));
+            signs.for_each(|sign| sign.kind = Kind::Infix(Function::Cross));
+        });
+    }
+}
+
 /// The capital letters that are outside any function such as a sine.
 fn capitals(expr: &Expr) -> Symbols<'_> {
     match expr.name() {
-        Some(name) if name.starts_with(|c: char| c.is_ascii_uppercase()) => [name].into(),
+        Some(name)
+            if name.starts_with(|c: char| c.is_ascii_uppercase() || c == 'Ω') && !name.ends_with(')') =>
+        {
+            [name].into()
+        }
         _ if expr.function().is_some_and(Function::is_transcendental) => Symbols::new(),
         _ => expr.children().into_iter().flat_map(capitals).collect(),
     }
 }
 
-/// Whether a tree has a vector, or capitals that may be matrices. A formula of physics divides by its capitals.
+/// Whether a tree has a letter that is no number: a vector, or one whose determinant, norm or union is taken.
+pub fn has_unknown_object(tree: &Expr) -> bool {
+    let has_matrices =
+        tree.has(|part| matches!(part, ExprKind::Matrix { columns, cells } if cells.len() > *columns));
+    let is_on_object = |part: &Expr| match part.function() {
+        Some(Function::Abs) => {
+            !capitals(part).is_empty() && !part.has(|inner| matches!(inner, ExprKind::Apply { .. }))
+        }
+        Some(Function::Rank) => !part.symbols().is_empty(),
+        Some(function) if function.takes_no_numbers() => {
+            let is_shown = |argument: &Expr| {
+                argument.has(|inner| matches!(inner, ExprKind::Matrix { .. } | ExprKind::Set(_)))
+            };
+            !part.children().into_iter().all(is_shown)
+        }
+        _ => false,
+    };
+    tree.symbols().into_iter().any(is_vector)
+        || tree.parts().any(is_on_object)
+        || (has_matrices && !outer_capitals(tree).is_empty())
+}
+
+/// The capital letters that are outside the cells of any matrix.
+fn outer_capitals(expr: &Expr) -> Symbols<'_> {
+    match expr.name() {
+        Some(_) => capitals(expr),
+        None if expr.is_matrix() => Symbols::new(),
+        None => expr.children().into_iter().flat_map(outer_capitals).collect(),
+    }
+}
+
+/// Whether a condition may be on matrices. A formula of physics divides by its capitals, and inverts none.
 pub fn are_no_numbers(tree: &Expr) -> bool {
-    let is_transposed = |part: &Expr| matches!(&part.kind, ExprKind::Power { base, exponent } if exponent.is_negative() && !capitals(base).is_empty());
-    tree.symbols().into_iter().any(is_vector) || (capitals(tree).len() > 1 && tree.parts().any(is_transposed))
+    let is_inverse = |part: &Expr| matches!(&part.kind, ExprKind::Power { base, exponent } if exponent.is_negative() && !capitals(base).is_empty());
+    has_unknown_object(tree) || (capitals(tree).len() > 1 && tree.parts().any(is_inverse))
 }
 
 /// `AB = BA` holds for numbers, and is seldom said of them.

@@ -8,6 +8,7 @@ use crate::maths::syntax::number_words::first_word;
 use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::tree::ExprKind;
 
 /// How many tokens of the sentence are looked at on each side of an equation.
 const NEARBY: usize = 5;
@@ -124,10 +125,31 @@ fn settle_joints(tokens: &mut [Token], text: &str) {
     }
 }
 
+/// `∈` and `⊂` are relations between what may be finite sets and their elements. In `x ∈ ℝ` the sign only limits a letter.
+fn settle_sets(tokens: &mut [Token], text: &str) {
+    let is_set = |token: &Token| match &token.kind {
+        Kind::Known(known) => matches!(known.kind, ExprKind::Set(_)),
+        _ => token.letter().is_some_and(|name| name.starts_with(char::is_uppercase)),
+    };
+    for at in 1..tokens.len().saturating_sub(1) {
+        let (before, after) = (&tokens[at - 1], &tokens[at + 1]);
+        let is_element =
+            before.is_number() && (at < 2 || matches!(tokens[at - 2].kind, Kind::Break | Kind::Word));
+        tokens[at].kind = match &text[tokens[at].range.clone()] {
+            _ if tokens[at].kind != Kind::Foreign || !is_set(after) => continue,
+            "∈" if is_element => Kind::Relation(Relation::In),
+            "∉" if is_element => Kind::Relation(Relation::NotIn),
+            "⊂" | "⊆" if is_set(before) => Kind::Relation(Relation::Subset),
+            _ => continue,
+        };
+    }
+}
+
 pub fn settled(mut tokens: Vec<Token>, text: &str) -> Vec<Token> {
     settle_joints(&mut tokens, text);
     settle_punctuation(&mut tokens);
     settle_bars(&mut tokens);
+    settle_sets(&mut tokens, text);
     tokens
 }
 

@@ -27,6 +27,8 @@ pub struct Side<'a> {
     pub is_cut: bool,
     /// If it has a `±`, its trees with the lower signs.
     pub lower_readings: Option<Vec<Expr>>,
+    /// If it has units, its tree with them. Its readings have none.
+    pub quantity: Option<Expr>,
 }
 
 /// The tokens with the lower sign of each `±` and `∓`. It is `None` if they have neither.
@@ -57,6 +59,17 @@ fn end_in_dots(tree: &mut Expr) {
     }
 }
 
+fn without_units(tokens: &[Token]) -> Vec<Token> {
+    let mut bare =
+        Vec::from_iter(tokens.iter().filter(|token| !matches!(token.kind, Kind::Unit(_))).cloned());
+    for token in &mut bare {
+        if let Kind::Stack(_, parts) = &mut token.kind {
+            parts.iter_mut().for_each(|part| *part = without_units(part));
+        }
+    }
+    bare
+}
+
 impl<'a> Side<'a> {
     pub fn read(written: &'a [Token], text: &str, is_cut: bool) -> Result<Side<'a>, Reason> {
         let (tokens, is_truncated) = match written {
@@ -70,10 +83,14 @@ impl<'a> Side<'a> {
             }
             _ => (written, false),
         };
-        let lower_readings =
-            with_lower_signs(tokens, text).map(|lowered| parser::readings(&lowered)).transpose()?;
-        let mut side =
-            Side { tokens, readings: parser::readings(tokens)?, is_truncated, is_cut, lower_readings };
+        let lower_readings = with_lower_signs(tokens, text)
+            .map(|lowered| parser::readings(&without_units(&lowered)))
+            .transpose()?;
+        let has_units = token::all(tokens).any(|token| matches!(token.kind, Kind::Unit(_)));
+        let readings =
+            if has_units { parser::readings(&without_units(tokens))? } else { parser::readings(tokens)? };
+        let quantity = if has_units { parser::readings(tokens)?.into_iter().next() } else { None };
+        let mut side = Side { tokens, readings, is_truncated, is_cut, lower_readings, quantity };
         // In `\sum k^2 + k` the second term belongs to the sum.
         if side.readings.last().is_some_and(|loose| loose.symbols().len() < side.symbols().len()) {
             side.readings.remove(0);
@@ -93,6 +110,7 @@ impl<'a> Side<'a> {
         [&self.readings, lower].map(|readings| Side {
             readings: readings.clone(),
             lower_readings: None,
+            quantity: None,
             ..*self
         })
     }
@@ -134,13 +152,13 @@ impl<'a> Side<'a> {
         self.numerals().any(|numeral| numeral.last_place < 0)
     }
 
-    /// The kinds of its tokens, without brackets or degree signs, and with each exponent after a `^`.
+    /// The kinds of its tokens, without brackets or units, and with each exponent after a `^`.
     pub fn outline(&self) -> Vec<&Kind> {
         const POWER: Kind = Kind::Operator(Operator::Power);
         let mut kinds = Vec::new();
         for token in self.tokens {
             match &token.kind {
-                Kind::Open | Kind::Close | Kind::Degree => {}
+                Kind::Open | Kind::Close | Kind::Degree | Kind::Unit(_) => {}
                 Kind::Stack(Stack::Superscript, parts) => {
                     kinds.extend([&POWER].into_iter().chain(parts[0].iter().map(|token| &token.kind)))
                 }

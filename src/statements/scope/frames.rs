@@ -212,6 +212,7 @@ impl Scope {
     /// Follows the page's structure up to the start of a passage.
     pub fn enter(&mut self, passage: &Passage) {
         self.passages += 1;
+        self.has_own_product |= outline::defines_inner_product(&passage.text);
         passage.boundaries.iter().for_each(|boundary| self.cross(boundary));
         let title = outline::block_titled(&passage.text);
         let is_in_block = self.frames.iter().any(|frame| frame.is_division);

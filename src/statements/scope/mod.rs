@@ -72,6 +72,8 @@ pub struct Scope {
     passages: usize,
     /// The names whose values hold only to the end of the current sentence.
     supposed: Vec<String>,
+    /// Whether the page has spoken of an inner product that may not be the usual one.
+    pub has_own_product: bool,
     /// The cue of a sentence that the last passage left unfinished, as before a display.
     pub open_cue: Cue,
 }
@@ -157,6 +159,10 @@ impl Scope {
             Meaning::Value(_) if !name.ends_with(PRIME) => Some(false),
             _ => None,
         }
+    }
+
+    pub fn is_matrix(&self, name: &str) -> bool {
+        matches!(self.meaning(name), Some(Meaning::Value(value)) if value.is_matrix())
     }
 
     /// The conditions that earlier sentences have stated, the latest first.

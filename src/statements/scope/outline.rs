@@ -78,3 +78,12 @@ pub fn letters_in(passage: &Passage) -> Vec<(usize, u8)> {
     }
     letters
 }
+
+/// Whether a text gives an inner product of its own, by a Gram matrix or by a formula.
+pub fn defines_inner_product(text: &str) -> bool {
+    static OWN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"matriz de Gram|producto (?:escalar|interno|interior)[^.]{0,60}(?:definido|dado|cuya)")
+            .unwrap()
+    });
+    OWN.is_match(text)
+}

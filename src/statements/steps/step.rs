@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::maths::eval::numeric::sampling::variables;
+use crate::maths::eval::objects;
 use crate::maths::eval::resolve::{Meaning, Resolver};
 use crate::maths::eval::substitute::substitute;
 use crate::maths::number::budget::Budget;
+use crate::maths::number::exact::Computed;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::Excerpt;
 use crate::statements::judge::Knowledge;
 use crate::statements::read::letters;
-use crate::statements::scope::Premise;
+use crate::statements::scope::{Binding, Premise, Scope};
 use crate::statements::verdict::Constraint;
 
 /// A step keeps at most so many readings, and the values of so many letters.
@@ -56,6 +58,15 @@ fn is_solved(condition: &Expr) -> bool {
     comparisons(condition).into_iter().all(|(left, _, right)| gives(left, right) || gives(right, left))
 }
 
+/// A matrix or a vector that the page has named is no unknown.
+fn with_matrices(condition: &Expr, scope: &Scope, budget: &Budget) -> Computed<Expr> {
+    let named = condition.symbols().into_iter().filter_map(|name| match scope.binding(name)? {
+        (Binding { meaning: Meaning::Value(value), .. }, true) if value.is_matrix() => Some((name, value)),
+        _ => None,
+    });
+    substitute(condition, &Vec::from_iter(named), budget)
+}
+
 impl Step {
     /// It is `None` if a function in it is unknown, or its letters may not be numbers.
     pub fn new(
@@ -67,8 +78,15 @@ impl Step {
         let (scope, budget) = (knowledge.scope, Budget::default());
         let meaning_of = |name: &str| scope.meaning(name);
         let mut resolver = Resolver::new(&meaning_of, false, &[], &budget);
-        let readings =
-            constraint.readings.iter().take(MAX_READINGS).map(|reading| resolver.resolve(reading).ok());
+        let readings = constraint.readings.iter().take(MAX_READINGS).map(|reading| {
+            let resolved = resolver.resolve(reading).ok()?;
+            let with_matrices = with_matrices(&resolved, scope, &budget).ok()?;
+            objects::cell_by_cell(
+                &objects::with_usual_names(&with_matrices, &[&with_matrices], &budget).ok()?,
+                &budget,
+            )
+            .ok()
+        });
         let readings: Vec<Expr> = readings.collect::<Option<_>>()?;
         let mut waiting = Vec::from_iter(variables(&readings[0]).into_iter().map(str::to_owned));
         if waiting.is_empty() || letters::are_no_numbers(&readings[0]) {

@@ -46,7 +46,7 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
             };
             let premises =
                 [before.origin.clone()].into_iter().chain(found.premises.iter().cloned()).collect();
-            Judgement { premises, ..Verdict::Doubtful(message).into() }
+            Judgement { premises, is_notice: true, ..Verdict::Doubtful(message).into() }
         }
     }
 }

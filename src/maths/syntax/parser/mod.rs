@@ -7,7 +7,7 @@ use crate::maths::number::exact::Operator;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
-use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold, is_vector};
 
 pub const MAX_DEPTH: usize = 64;
 
@@ -186,7 +186,7 @@ impl<'a> Parser<'a> {
                 matches!(self.rest.get(1), Some(Token { kind: Kind::Stack(Stack::Superscript, _), .. }))
             }
             Kind::Number(_) => token.in_formula && !last.is_number(),
-            Kind::Bar => !self.is_in_bars && !self.sees_evaluation_bar(),
+            Kind::Bar | Kind::DoubleBar => !self.is_in_bars && !self.sees_evaluation_bar(),
             Kind::Ellipsis => true,
             _ => token.starts_operand(),
         }
@@ -208,6 +208,13 @@ impl<'a> Parser<'a> {
         loop {
             if self.eat(&Kind::Operator(Operator::Multiply)) || self.sees_factor(before) {
                 factors.push(self.signed()?);
+            } else if let Some(&Kind::Infix(function)) = self.next() {
+                self.rest = &self.rest[1..];
+                self.deepen()?;
+                factors = vec![Expr::call(
+                    function,
+                    [Expr::fold(Fold::Product, factors), self.juxtaposed(|_| true)?],
+                )];
             } else if self.eat(&Kind::Operator(Operator::Divide)) {
                 let divisor =
                     if self.syntax == Syntax::Loose { self.juxtaposed(|_| true)? } else { self.signed()? };
@@ -237,7 +244,8 @@ impl<'a> Parser<'a> {
         } else {
             let operand = self.operand()?;
             let operand = self.with_calculus_suffixes(self.spanning(before, operand))?;
-            self.suffixed(self.spanning(before, operand))?
+            let operand = self.suffixed(self.spanning(before, operand))?;
+            self.with_unit(operand)
         };
         self.depth -= 1;
         Ok(self.spanning(before, expr))
@@ -264,14 +272,25 @@ impl<'a> Parser<'a> {
         if ["t", "T", "c"].iter().any(|mark| exponent.is_symbol(mark)) {
             // These exponents may mark a transpose or a complement.
             let is_named = |name: &&str| {
-                name.starts_with(char::is_uppercase) || (exponent.is_symbol("T") && *name != "e")
+                name.starts_with(char::is_uppercase)
+                    || is_vector(name)
+                    || (exponent.is_symbol("T") && *name != "e")
             };
-            if expr.has(|part| matches!(part, ExprKind::Matrix { .. })) && !exponent.is_symbol("c") {
-                return Ok(Expr::call(Function::Transpose, [expr]));
-            } else if expr.symbols().iter().any(is_named) {
-                return Err(self.refuse(Reason::NotNumbers));
+            let is_matrix =
+                expr.has(|part| matches!(part, ExprKind::Matrix { .. })) && !exponent.is_symbol("c");
+            if is_matrix || expr.symbols().iter().any(is_named) {
+                let function =
+                    if exponent.is_symbol("c") { Function::Complement } else { Function::Transpose };
+                return Ok(Expr::call(function, [expr]));
             }
         }
         Ok(expr.power(exponent))
+    }
+
+    /// A unit binds to its number before any sign does, so `6 m / 2 s` divides by the seconds.
+    fn with_unit(&mut self, quantity: Expr) -> Expr {
+        let Some(Kind::Unit(unit)) = self.next() else { return quantity };
+        self.rest = &self.rest[1..];
+        quantity.times(unit.clone())
     }
 }

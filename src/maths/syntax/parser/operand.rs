@@ -57,7 +57,8 @@ impl<'a> Parser<'a> {
                     columns => Ok(ExprKind::Matrix { columns, cells }.into()),
                 }
             }
-            Kind::Bar => self.absolute_value(),
+            Kind::Bar => self.between_bars(&Kind::Bar, Function::Abs),
+            Kind::DoubleBar => self.between_bars(&Kind::DoubleBar, Function::Norm),
             Kind::Function(Function::And | Function::Or) => Err(unexpected),
             Kind::Function(function) => self.call(*function),
             Kind::Series(fold) => self.series(*fold),
@@ -110,19 +111,19 @@ impl<'a> Parser<'a> {
         if self.eat(&Kind::Close) { Ok(items) } else { Err(self.expected(Expected::Close)) }
     }
 
-    fn absolute_value(&mut self) -> Parsed {
+    /// Reads up to the bar that closes an absolute value or a norm.
+    fn between_bars(&mut self, bar: &Kind, function: Function) -> Parsed {
         let was_in_bars = std::mem::replace(&mut self.is_in_bars, true);
         let inner = self.expression()?;
         self.is_in_bars = was_in_bars;
-        if !self.eat(&Kind::Bar) {
+        if !self.eat(bar) {
             return Err(self.expected(Expected::Close));
         }
-        if inner.symbols().iter().any(|name| name.starts_with(char::is_uppercase))
-            && !inner.has(|part| matches!(part, ExprKind::Apply { .. }))
-        {
-            return Err(self.refuse(Reason::NotNumbers));
-        }
-        Ok(Expr::call(Function::Abs, [inner]))
+        Ok(match inner.kind {
+            // `||v||` is a norm.
+            ExprKind::Call { function: Function::Abs, arguments } => Expr::call(Function::Norm, arguments),
+            _ => Expr::call(function, [inner]),
+        })
     }
 
     fn call(&mut self, mut function: Function) -> Parsed {

@@ -4,18 +4,17 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Lexer, calculus};
+use super::{Lexer, brackets, calculus, units};
 use crate::formula::layout::{Layout, Node, Scripts};
 use crate::maths::number::Number;
 use crate::maths::number::exact::{self, Operator, power_of_ten, whole};
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
-use crate::maths::syntax::tree::Expr;
+use crate::maths::syntax::tree::{ARROW, Expr, is_bold};
 use crate::passages::{Annotation, Formula, readable};
 use crate::statements::read::conditions;
 use crate::statements::read::display::{self, Gap, Item};
-use crate::statements::read::letters::{ARROW, is_bold};
 
 /// The longest name of a function, in letters.
 const MAX_NAME: usize = 7;
@@ -36,7 +35,7 @@ fn named(name: &str) -> Option<Kind> {
     }
 }
 
-fn merged(kind: Kind, tokens: &[Token]) -> Token {
+pub(super) fn merged(kind: Kind, tokens: &[Token]) -> Token {
     Token { kind, range: token::span(tokens), ..tokens[0].clone() }
 }
 
@@ -47,7 +46,12 @@ fn spelt(tokens: &[Token]) -> Option<(Kind, usize)> {
     let is_factor = |word: &str| word.starts_with('a') && !word.starts_with("arc");
     let function = (2..=letters.len()).rev().find_map(|length| {
         let word = letters[..length].concat();
-        Some((named(&word).filter(|_| !is_factor(&word))?, length))
+        // `2tr` and `rg` are products, unless a bracket follows.
+        let is_called = tokens.get(length).is_some_and(|next| next.kind == Kind::Open);
+        let is_product = |kind: &Kind| {
+            matches!(kind, Kind::Function(Function::Trace | Function::Rank | Function::Abs)) && !is_called
+        };
+        Some((named(&word).filter(|kind| !is_factor(&word) && !is_product(kind))?, length))
     });
     function.or(match letters[..] {
         ["Δ", variable, ..] => Some((Kind::Letter(format!("Δ{variable}")), 2)),
@@ -66,47 +70,14 @@ fn with_names_joined(tokens: Vec<Token>) -> Vec<Token> {
     joined
 }
 
-/// Makes one operand of a set, and of a bracket that holds a condition and is part of a side, as in `P(X = 2)`.
-fn with_conditions_closed(tokens: Vec<Token>, text: &str) -> Vec<Token> {
-    let (mut closed, mut open) = (Vec::<Token>::new(), Vec::<(usize, bool)>::new());
-    let mut tokens = tokens.into_iter().peekable();
-    while let Some(token) = tokens.next() {
-        let sign = &text[token.range.clone()];
-        let (opens, closes) = (
-            token.kind == Kind::Open || ["{", "⟨"].contains(&sign),
-            token.kind == Kind::Close || ["}", "⟩"].contains(&sign),
-        );
-        if let Some((_, has_condition)) = open.last_mut() {
-            *has_condition |= matches!(token.kind, Kind::Relation(_) | Kind::Break);
-        }
-        closed.push(token);
-        if opens {
-            open.push((closed.len() - 1, false));
-        } else if closes && let Some((start, has_condition)) = open.pop() {
-            let is_bound = |token: &Token| !matches!(token.kind, Kind::Break | Kind::Comma);
-            let is_part = closed[..start].last().is_some_and(is_bound) || tokens.peek().is_some_and(is_bound);
-            let is_set = closed[start].kind != Kind::Open;
-            let has_rows = closed[start..].iter().any(|token| {
-                token.kind == Kind::Break && text[token.range.clone()].starts_with(['\n', '\t'])
-            });
-            if !has_rows && (is_set || (has_condition && is_part)) {
-                let whole = merged(
-                    Kind::Opaque(if is_set { Reason::NotNumbers } else { Reason::UnknownFunction }),
-                    &closed[start..],
-                );
-                closed.truncate(start);
-                closed.push(whole);
-            }
-        }
-    }
-    closed
-}
-
 fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
     let (is_line, has_arrow) = (OVERLINES.contains(&accent), accent.contains([ARROW, '→']));
     let letters = Vec::from_iter(token::all(&tokens).filter_map(Token::letter));
     match &tokens[..] {
         [only] if has_arrow && let Some(name) = only.letter() => Kind::Letter(format!("{name}{ARROW}")),
+        [from, to] if has_arrow && letters.len() == 2 && from.letter().and(to.letter()).is_some() => {
+            Kind::Letter(format!("{}{ARROW}", letters.concat()))
+        }
         _ if has_arrow => Kind::Opaque(Reason::NotNumbers),
         [only] if let Some(name) = only.letter() => {
             Kind::Letter(format!("{name}{}", if is_line { "\u{304}" } else { accent }))
@@ -117,6 +88,9 @@ fn accented(tokens: Vec<Token>, accent: &str) -> Kind {
             && letters.iter().all(|letter| letter.starts_with(['i', 'z', 'w'])) =>
         {
             Kind::Stack(Stack::Of(Function::Conjugate), vec![tokens])
+        }
+        _ if is_line && tokens.iter().any(|token| matches!(token.kind, Kind::Infix(_))) => {
+            Kind::Stack(Stack::Of(Function::Complement), vec![tokens])
         }
         _ => Kind::Opaque(Reason::Notation),
     }
@@ -206,7 +180,8 @@ impl Lexer<'_> {
                 _ => {}
             }
         }
-        with_conditions_closed(calculus::with_differentials(with_names_joined(inner.finish())), self.text)
+        let tokens = units::marked(with_names_joined(inner.finish()), self.text, node);
+        brackets::closed(calculus::with_differentials(tokens), self.text)
     }
 
     fn part(&self, node: &Node) -> Vec<Token> {

@@ -1,7 +1,9 @@
 //! Cuts running text into the tokens of arithmetic.
 
+mod brackets;
 mod calculus;
 mod formula;
+mod units;
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -86,6 +88,13 @@ fn sign(c: char, in_formula: bool) -> Kind {
         '∂' if in_formula => Kind::Letter(c.into()),
         '∇' if in_formula => Kind::Gradient,
         '∘' if in_formula => Kind::Compose,
+        '‖' | '∥' if in_formula => Kind::DoubleBar,
+        '∪' if in_formula => Kind::Infix(Function::Union),
+        '∩' if in_formula => Kind::Infix(Function::Intersection),
+        '∖' if in_formula => Kind::Infix(Function::Difference),
+        '∅' if in_formula => Kind::Known(ExprKind::Set(Default::default()).into()),
+        '#' if in_formula => Kind::Function(Function::Abs),
+        '⊤' | '⊺' if in_formula => Kind::Letter("T".into()),
         '∞' | '∂' | '∫'..='∳' => Kind::Opaque(Reason::Limit),
         '←'..='⇿' | '⟵'..='⟿' | BREAK_MASK => Kind::Break,
         _ if in_formula && SEPARATORS.contains(c) => Kind::Break,
@@ -271,7 +280,7 @@ impl<'a> Lexer<'a> {
                 .any(|bullet| after.trim_start_matches(' ').starts_with(bullet))
         };
         match c {
-            '\u{2061}'..='\u{2063}' | '\u{2009}' | 'º' | '€' | '$' => self.at += c.len_utf8(),
+            '\u{2061}'..='\u{2063}' | '\u{fe00}' | '\u{2009}' | 'º' | '€' | '$' => self.at += c.len_utf8(),
             '°' if !self.tokens.last().is_some_and(Token::is_number) => self.at += c.len_utf8(),
             '\n' if starts_item() && !self.in_formula => self.push(Kind::Break, 1),
             _ if c.is_whitespace() => (self.at, self.spaced) = (self.at + c.len_utf8(), true),
