@@ -129,12 +129,14 @@ impl<'a> Follower<'a> {
 
     pub fn take_phrase(
         &mut self,
-        Phrase { range, content }: &Phrase,
+        Phrase { range, content, is_alone }: &Phrase,
         knowledge: &Knowledge,
         work: &mut Work,
     ) {
         self.read_to(range.start, work);
-        let Some(constraint) = content.constraint(work.unknown(knowledge.scope), &self.text.masked) else {
+        let Some(constraint) =
+            content.constraint(work.unknown(*is_alone, knowledge.scope), &self.text.masked)
+        else {
             return;
         };
         let place = if let Content::Subject(subject) = content {

@@ -61,14 +61,14 @@ impl Checker {
         dialect: Dialect,
         settings_at: SettingsAt,
     ) -> Vec<Statement> {
-        let text = Text::of(passage, unread);
         if passage.medium == Medium::Plain {
-            return text
+            return Text::of(passage, unread, false)
                 .map(|text| Checker::default().read(&text, Vec::new(), dialect, settings_at))
                 .unwrap_or_default();
         }
         self.scope.enter(passage);
         self.work.follow(&self.scope);
+        let text = Text::of(passage, unread, self.work.awaits_answer() && !passage.formulas.is_empty());
         if text.is_none()
             || passage
                 .boundaries
@@ -184,6 +184,7 @@ impl Checker {
             while let Some((at, letter)) = letters.next_if(|letter| letter.0 < range.start) {
                 follower.read_to(at, &mut self.work);
                 self.scope.start_lettered_item(letter);
+                self.scope.hear(&masked[at..range.start]);
                 self.work.follow(&self.scope);
                 setting.sentence.start = setting.sentence.start.max(at);
             }

@@ -117,10 +117,12 @@ pub fn has_calculus(tree: &Expr) -> bool {
 }
 
 /// Whether an equality that is shaped as an identity is to be solved, by the words and the arrows around it.
-pub fn is_equation(link: &Link, setting: &Setting, scope: &Scope) -> bool {
+pub fn is_equation(link: &Link, is_in_chain: bool, setting: &Setting, scope: &Scope) -> bool {
     let is_posed = match setting.cue {
         Cue::Denial => true,
+        _ if is_in_chain => return false,
         _ if setting.is_universal => false,
+        _ if scope.request().is_some() => true,
         Cue::Equation | Cue::Solution => true,
         Cue::Supposition | Cue::Introduction => setting.is_governed,
         Cue::None => scope.is_in_question(),
@@ -148,11 +150,14 @@ pub fn reason_not_tried(link: &Link, defines: bool, setting: &Setting, scope: &S
 }
 
 /// Whether the words around a link make it something to solve or suppose, and no assertion.
-pub fn is_posed(setting: &Setting) -> bool {
+pub fn is_posed(setting: &Setting, is_in_chain: bool) -> bool {
     match setting.cue {
-        Cue::Equation | Cue::Denial => true,
+        Cue::Denial => true,
+        _ if is_in_chain => false,
+        Cue::Equation => true,
         // In «si a = 3, a² = 9» the supposition ends at the comma.
-        Cue::Supposition | Cue::Introduction => !setting.is_listed,
+        Cue::Supposition => !setting.is_listed && setting.is_governed,
+        Cue::Introduction => !setting.is_listed,
         Cue::None | Cue::Solution | Cue::Consequence => false,
     }
 }

@@ -25,9 +25,10 @@ impl<'a> Text<'a> {
     }
 
     /// Gives `None` if the passage can hold no statement. `unread` are parts that mean nothing to arithmetic.
-    pub fn of(passage: &'a Passage, unread: impl IntoIterator<Item = Range<usize>>) -> Option<Text<'a>> {
+    pub fn of(passage: &'a Passage, unread: Vec<Range<usize>>, may_be_answer: bool) -> Option<Text<'a>> {
         let written = passage.text.as_str();
-        if !written.contains(|c| RELATIONS.contains(c))
+        if !may_be_answer
+            && !written.contains(|c| RELATIONS.contains(c))
             && !written.contains(" es ")
             && !written.contains(" son ")
             && (passage.formulas.is_empty() || !written.contains(" tiene "))

@@ -13,6 +13,7 @@ use crate::maths::syntax::tree::ExprKind;
 use crate::passages::Annotation;
 use crate::statements::purpose;
 use crate::statements::read::chain::Chain;
+use crate::statements::read::cues::Cue;
 use crate::statements::read::runs::Run;
 use crate::statements::read::side::Side;
 use crate::statements::scope::definition;
@@ -59,10 +60,26 @@ impl Judge<'_> {
         self.chain.sides[at].as_ref().is_ok_and(is_wanted)
     }
 
+    /// Whether the last link may set the rest equal to something, as in `f′(x) = 2x − 2 = 0`.
+    fn may_end_in_equation(&self) -> bool {
+        let Knowledge { setting, .. } = self.knowledge;
+        let last = self.chain.relations.len();
+        setting.leads_on
+            || (setting.cue == Cue::Equation && (last == 2 || self.side_is(last, |side| side.is_result())))
+    }
+
     fn link(&self, left: usize, relation: Relation, right: usize) -> Judgement {
         let place = Place {
             defines: self.defines && left == 0,
             follows_antiderivative: self.first_antiderivative.is_some_and(|first| first < left),
+            has_neighbours: self.chain.relations.len() > 1,
+            is_in_chain: self.chain.relations.len() > 1
+                && self
+                    .chain
+                    .relations
+                    .iter()
+                    .all(|(relation, _)| matches!(relation, Relation::Equal | Relation::Approximate))
+                && !(right == self.chain.relations.len() && self.may_end_in_equation()),
             integration_variables: &self.integration_variables,
         };
         let link = match self.chain.link(left, relation, right) {

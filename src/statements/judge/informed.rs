@@ -33,6 +33,10 @@ pub struct Place<'a> {
     pub defines: bool,
     /// An indefinite integral stands before it, so its sides may differ by a constant.
     pub follows_antiderivative: bool,
+    /// Whether its chain has other links.
+    pub has_neighbours: bool,
+    /// Its chain has other equalities, so it is a calculation and no equation that the words around it pose.
+    pub is_in_chain: bool,
     /// The variables of the chain's integrals.
     pub integration_variables: &'a [&'a str],
 }
@@ -254,12 +258,19 @@ impl<'a> Informed<'a> {
         let is_equality = matches!(self.link.relation, Relation::Equal | Relation::Approximate);
         let uses_only_values =
             !has_function && !has_calculus && resolved.used.iter().any(|used| !used.is_empty());
+        // In `(1 0; 0 1) = H` the letter names what was reached.
+        if self.link.right.tree().name().is_some()
+            && self.link.left.symbols().is_empty()
+            && self.link.left.tree().is_matrix()
+        {
+            return false;
+        }
         // With values alone, `n > 30` is a condition, and `2x + 1 = 7` before an arrow is a step.
         !uses_only_values
             || ((is_equality
                 || matches!(self.link.relation, Relation::In | Relation::NotIn | Relation::Subset))
-                && !self.knowledge.setting.leads_on
-                && self.knowledge.setting.cue != Cue::Solution)
+                && (self.place.is_in_chain
+                    || (!self.knowledge.setting.leads_on && self.knowledge.setting.cue != Cue::Solution)))
     }
 
     /// In the heading of a table, `x & f(x) = x²` is no product.
@@ -312,7 +323,7 @@ impl<'a> Informed<'a> {
             _ if bindings.is_empty() && !stands_alone && !self.link.has_decimals() => {
                 Verdict::Unchecked(Reason::UnknownFunction)
             }
-            _ if is_claim && !purpose::is_posed(self.knowledge.setting) => {
+            _ if is_claim && !purpose::is_posed(self.knowledge.setting, self.place.is_in_chain) => {
                 Verdict::Doubtful(format!("doubtful equation: {}", failure.finding))
             }
             _ if failure.holds_somewhere => Verdict::Unchecked(Reason::Partial),

@@ -4,8 +4,10 @@ use super::comparison::{Outcome, compare};
 use super::informed::{Informed, Place, has_conjugates};
 use super::{Knowledge, constants, failure, habits, message, quantities, rounding};
 use crate::maths::eval::CONSTANTS;
+use crate::maths::eval::numeric::sampling::{Finding, Sampling, variables};
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
+use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::Expr;
@@ -22,6 +24,13 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
         |part: &Expr| matches!(part.function(), Some(Function::Norm | Function::InnerProduct));
     if found.verdict.fails() && knowledge.scope.has_own_product && link.parts().any(is_of_product) {
         return Reason::UnsureMeaning.into();
+    }
+    if matches!(found.verdict, Verdict::Doubtful(_))
+        && knowledge.scope.may_be_modular()
+        && !link.has_decimals()
+        && !link.context.page.is_quoted
+    {
+        return Reason::NoModulus.into();
     }
     found
 }
@@ -47,8 +56,8 @@ fn with_each_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Bud
         {
             crossed
         }
-        // A measure and its error are rounded apart.
-        _ if link.has_decimals() && !link.right.is_result() => Reason::Ambiguous.into(),
+        // The errors of measures are rounded apart, and add up whatever their signs.
+        _ if link.has_decimals() && signed == 2 => Reason::Ambiguous.into(),
         found => found,
     }
 }
@@ -64,7 +73,7 @@ fn with_one_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budg
     let mut alone = by_itself(link, budget);
     if matches!(alone.verdict, Verdict::Doubtful(_))
         && !alone.is_calculation
-        && purpose::is_equation(link, knowledge.setting, knowledge.scope)
+        && purpose::is_equation(link, place.is_in_chain, knowledge.setting, knowledge.scope)
     {
         alone = Reason::Condition.into();
     }
@@ -80,6 +89,15 @@ fn with_one_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budg
             .filter(|found| found.verdict.fails() || found.verdict.reason() == Some(Reason::Partial))
             .unwrap_or(alone);
     }
+    // A proof may know the signs that make `|a/b| = a/b < 1` true.
+    if alone.verdict.fails()
+        && place.has_neighbours
+        && !link.is_marked_identity()
+        && link.parts().any(Expr::has_kink)
+        && holds_for_positives(link, budget)
+    {
+        return Reason::Partial.into();
+    }
     let knows_nothing = knowledge.scope.is_empty()
         && knowledge.conditions.is_empty()
         && knowledge.scope.conditions().next().is_none();
@@ -94,6 +112,15 @@ fn with_one_sign(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budg
         Some(informed) if informed.verdict.fails() && !alone.verdict.fails() => informed,
         _ => alone,
     }
+}
+
+fn holds_for_positives(link: &Link, budget: &Budget) -> bool {
+    let sides = link.sides().map(Side::tree);
+    let is_positive = |name| Expr::symbol(name).compare(Relation::Greater, Expr::whole(0));
+    let conditions =
+        Vec::from_iter((&variables(sides[0]) | &variables(sides[1])).into_iter().map(is_positive));
+    let sampling = Sampling { conditions: &Vec::from_iter(&conditions), ..Sampling::equality(sides) };
+    matches!(sampling.test(budget), Ok(Finding::Holds { .. } | Finding::Fails { holds_somewhere: true, .. }))
 }
 
 fn by_itself(link: &Link, budget: &Budget) -> Judgement {

@@ -150,7 +150,7 @@ pub fn setting(text: &str, range: &Range<usize>, (previous_end, previous_cue): (
         is_listed: is_listed && previous_end > 0 && !lead.contains(['y', 'e']),
         is_governed: match cue {
             Cue::Introduction => GOVERNORS.contains(&last_word.as_str()),
-            _ => !lead.contains([',', ':']),
+            _ => !lead.rsplit_once([',', ':']).is_some_and(|(_, clause)| last_in(clause).is_none()),
         },
         is_stipulated: stipulates(lead),
         leads_on: text[range.end..].trim_start().starts_with(ARROWS),

@@ -20,6 +20,7 @@ pub enum Operation {
 }
 
 pub struct Operations {
+    /// It is empty if the label only says whether they are on rows or on columns.
     pub list: Vec<Operation>,
     pub are_on_columns: bool,
 }
@@ -77,6 +78,12 @@ pub fn operations(label: &[Vec<Token>], text: &str) -> Option<Operations> {
             || token.kind == Kind::Word
             || (token.kind == Kind::Break && ["", ";"].contains(&written))
     };
+    if let [side] = label
+        && let [letter] = &side[..]
+        && let Some(letter @ ("f" | "F" | "c" | "C")) = letter.letter()
+    {
+        return Some(Operations { list: Vec::new(), are_on_columns: letter.starts_with(COLUMNS) });
+    }
     let parts = label.iter().flat_map(|script| script.split(is_separator)).filter(|part| !part.is_empty());
     let list: Vec<Operation> = parts.map(|part| operation(part, text)).collect::<Option<_>>()?;
     let are_on_columns = label

@@ -269,7 +269,12 @@ impl Reduction<'_> {
     }
 
     fn test(&self, sample: &Sample) -> Result<Technique, Flaw> {
-        match self.operations.as_ref().and_then(|operations| sample.with_label(&operations.list)) {
+        match self
+            .operations
+            .as_ref()
+            .filter(|operations| !operations.list.is_empty())
+            .and_then(|operations| sample.with_label(&operations.list))
+        {
             Some(Ok(())) => Ok(Technique::RowOperations),
             Some(Err(Flaw::Unclear)) => sample.without_label().and(Err(Flaw::Unclear)),
             None => match sample.without_label() {
@@ -281,6 +286,15 @@ impl Reduction<'_> {
             },
             Some(Err(flaw)) => Err(flaw),
         }
+    }
+
+    /// The small primes modulo which the reduction is right.
+    fn primes(&self, sample: &Sample) -> Vec<BigInt> {
+        let holds_in = |prime: &BigInt| {
+            self.sample(sample.values.clone(), Field(Some(prime)))
+                .is_some_and(|modular| self.test(&modular).is_ok())
+        };
+        SMALL_PRIMES.into_iter().map(BigInt::from).filter(holds_in).collect()
     }
 
     fn doubt(&self, sample: Sample, flaw: &Flaw) -> Judgement {
@@ -307,11 +321,6 @@ impl Reduction<'_> {
             Flaw::Row { place, .. } => format!("{line} {} is no combination of those before", place + 1),
             Flaw::Rank | Flaw::Unclear => "this matrix has a lower rank than the one before".into(),
         };
-        let holds_in = |prime: &BigInt| {
-            self.sample(sample.values.clone(), Field(Some(prime)))
-                .is_some_and(|modular| self.test(&modular).is_ok())
-        };
-        let primes = SMALL_PRIMES.into_iter().map(BigInt::from).filter(holds_in);
         let result = sample
             .after
             .iter()
@@ -319,7 +328,7 @@ impl Reduction<'_> {
             .map(|cell| cell.to_integer().abs())
             .max()
             .filter(|_| sample.values.is_empty());
-        let moduli = Some(Moduli { greatest: primes.product(), result });
+        let moduli = Some(Moduli { greatest: self.primes(&sample).iter().product(), result });
         Judgement { moduli, is_notice: true, ..Verdict::Doubtful(message).into() }
     }
 
@@ -343,6 +352,9 @@ impl Reduction<'_> {
                     return Some(Reason::UnsureMeaning.into());
                 }
                 Err(_) if self.has_decimals => return Some(Reason::NoPrecision.into()),
+                Err(_) if scope.may_be_modular() && !self.primes(&sample).is_empty() => {
+                    return Some(Reason::NoModulus.into());
+                }
                 Err(flaw) => return Some(self.doubt(sample, &flaw)),
             }
         }

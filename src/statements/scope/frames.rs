@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{self, Block, Label};
+use super::outline::{self, Block, Label, Request};
 use super::{Binding, Premise, Scope, Trust};
 use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::exact::Rational;
@@ -10,6 +10,8 @@ use crate::passages::{Boundary, Passage};
 
 /// Frames that nest deeper than this share the one around them.
 const MAX_FRAMES: usize = 32;
+/// For how many passages a page may still be working in a finite field that it has named.
+const FINITE_FIELD_REACH: usize = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Part {
@@ -37,6 +39,10 @@ pub struct Frame {
     /// Its items that have ended, for those of its solution to carry on.
     items: BTreeMap<Label, Frame>,
     pub is_in_solution: bool,
+    /// How many divisions were open when its solution started.
+    solution_depth: usize,
+    /// What its own words last asked.
+    request: Option<Request>,
     /// The values that its checked statements have ended in.
     pub results: BTreeSet<Rational>,
     /// The letter of its last item.
@@ -83,6 +89,31 @@ impl Scope {
     pub fn position(&self) -> Position {
         let frame = self.frames.last().map_or(0, |last| last.id);
         Position { frame, is_in_solution: self.frames.iter().any(|frame| frame.is_in_solution) }
+    }
+
+    /// Notes what some words ask. In a section that lasts only up to its next words.
+    pub fn hear(&mut self, text: &str) {
+        let (request, frame) = (outline::request_in(text), self.innermost());
+        if frame.part != Part::Section {
+            frame.request = frame.request.max(request);
+        } else if !text.starts_with('\n') {
+            frame.request = request;
+        }
+    }
+
+    /// What is asked of the equations here, if this is an exercise's statement or a list of them.
+    pub fn request(&self) -> Option<Request> {
+        let is_listed = self.frames.len() > 1 && !self.position().is_in_solution;
+        self.frames
+            .iter()
+            .filter_map(|frame| frame.request)
+            .max()
+            .filter(|_| is_listed && !self.is_in_claim())
+    }
+
+    /// Whether the page has lately said that it works with remainders.
+    pub fn may_be_modular(&self) -> bool {
+        self.finite_field_at.is_some_and(|at| self.passages - at <= FINITE_FIELD_REACH)
     }
 
     pub fn is_within(&self, frame: usize) -> bool {
@@ -184,7 +215,8 @@ impl Scope {
             let part = block.part;
             self.open(block, part, is_division);
         }
-        (self.innermost().is_in_solution, self.innermost().last_letter) = (true, None);
+        let frame = self.innermost();
+        (frame.is_in_solution, frame.last_letter, frame.solution_depth) = (true, None, depth);
     }
 
     fn cross(&mut self, boundary: &Boundary) {
@@ -192,6 +224,11 @@ impl Scope {
             Boundary::End => {
                 let depth = self.depth;
                 self.close(|frame| frame.depth >= depth);
+                // An exercise with no title ends with the division that holds it and its solution.
+                if matches!(&self.frames[..], [section] if section.is_in_solution && depth < section.solution_depth)
+                {
+                    self.frames.clear();
+                }
                 return self.depth = depth.saturating_sub(1);
             }
             Boundary::Heading => return,
@@ -224,5 +261,12 @@ impl Scope {
             self.start_block(block, false);
         }
         self.innermost();
+        if let Some(is_finite) = outline::names_finite_field(&passage.text) {
+            self.finite_field_at = is_finite.then_some(self.passages);
+        }
+        // The words of a lettered item belong to it, and it has not started yet.
+        if !outline::letters_in(passage).first().is_some_and(|first| first.0 < 4) {
+            self.hear(&passage.text);
+        }
     }
 }

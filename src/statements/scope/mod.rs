@@ -68,6 +68,8 @@ pub struct Scope {
     /// How many divisions, items and asides are open.
     depth: usize,
     frames_made: usize,
+    /// The passage that last named a finite field.
+    finite_field_at: Option<usize>,
     /// How many passages have been read.
     passages: usize,
     /// The names whose values hold only to the end of the current sentence.
@@ -218,7 +220,13 @@ impl Scope {
             // «Para x = 2 y x = 5» gives two cases.
             _ if self.supposed.iter().any(|supposed| supposed == name) => (false, false),
             Cue::Introduction => (true, is_usual_variable && was_variable),
-            Cue::Supposition => (true, is_usual_variable || was_variable),
+            // A proof goes through cases, and does not say where each ends.
+            Cue::Supposition => (
+                true,
+                is_usual_variable
+                    || was_variable
+                    || self.frames.iter().any(|frame| frame.part == Part::Block(Block::Theorem)),
+            ),
             Cue::None | Cue::Consequence => (!was_variable && self.is_free(name), false),
             Cue::Equation | Cue::Solution | Cue::Denial => (false, false),
         }

@@ -79,6 +79,33 @@ pub fn letters_in(passage: &Passage) -> Vec<(usize, u8)> {
     letters
 }
 
+/// What the words of an exercise ask of the equations that follow them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Request {
+    /// «Halla k para que», «representa las curvas»: they are no identities.
+    Pose,
+    Solve,
+}
+
+pub fn request_in(text: &str) -> Option<Request> {
+    static SOLVE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"[Rr]esu[eé]lv|[Rr]esolv(?:er|amos|ed|é)|[Dd]espej(?:a|ar|e) |(?:[Hh]all|[Cc]alcul|[Ee]ncuentr|[Oo]bt)[a-zé]+ (?:todas )?las? (?:soluci|raíces)").unwrap()
+    });
+    static POSE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"ecuaciones|para que|curvas|incógnita|(?:[Hh]all|[Cc]alcul|[Dd]etermin)a[a-z]* (?:el valor|los valores|[a-z] )").unwrap()
+    });
+    SOLVE.is_match(text).then_some(Request::Solve).or_else(|| POSE.is_match(text).then_some(Request::Pose))
+}
+
+/// Whether a text names a field of remainders, such as ℤ₅. It is `Some(false)` if it names only ℚ or ℝ.
+pub fn names_finite_field(text: &str) -> Option<bool> {
+    let is_finite = |(at, name): (usize, &str)| {
+        text[at + name.len()..].starts_with(|c: char| c.is_ascii_digit() || "/p".contains(c))
+    };
+    let is_named = text.match_indices(['ℤ', '𝔽']).any(is_finite);
+    (is_named || text.contains(['ℚ', 'ℝ'])).then_some(is_named)
+}
+
 /// Whether a text gives an inner product of its own, by a Gram matrix or by a formula.
 pub fn defines_inner_product(text: &str) -> bool {
     static OWN: LazyLock<Regex> = LazyLock::new(|| {

@@ -188,6 +188,14 @@ impl Lead {
         self.all.count += 1;
     }
 
+    pub fn has_arrow(&self) -> bool {
+        self.arrow.is_some()
+    }
+
+    pub fn supposes(&self) -> bool {
+        ["si", "sea"].contains(&self.last_word.as_str())
+    }
+
     /// Whether it has only words that may stand between two steps.
     pub fn is_plain(&self) -> bool {
         !self.all.has_other
@@ -205,13 +213,14 @@ impl Lead {
 
     /// `is_solved` says that what follows gives values to its unknowns.
     pub fn joint(&self, is_solved: bool) -> Joint {
-        let names = NAMERS.contains(&self.last_word.as_str());
+        let names =
+            NAMERS.contains(&self.last_word.as_str()) && !(is_solved && self.last_word.ends_with("cion"));
         match self.arrow {
             _ if is_solved && self.sentence.has_answer && !self.sentence.has_other => Joint::Answer,
             _ if self.all.count > MAX_WORDS => Joint::None,
             _ if self.all.has_other => Joint::Loose,
             Some(arrow) => arrow,
-            None if self.all.has_step && (!names || is_solved) => Joint::Implies,
+            None if self.all.has_step && !names => Joint::Implies,
             None if self.all.count > 0 || self.has_stop => Joint::Loose,
             None if self.has_or => Joint::Or,
             None if self.has_row => Joint::Row,

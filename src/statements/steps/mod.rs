@@ -18,6 +18,7 @@ use step::Step;
 
 use super::method::{Method, Technique};
 use super::read::cues::{Cue, Setting};
+use super::scope::outline::Request;
 use super::scope::{Position, Scope};
 use super::verdict::Judgement;
 use crate::maths::syntax::function::Function;
@@ -93,8 +94,8 @@ pub struct Work {
     current: Option<Current>,
     questions: Vec<Question>,
     position: Position,
-    /// The frame that last said «resuelve».
-    asked_in: Option<usize>,
+    /// Whether this frame has said «resuelve».
+    is_asked_here: bool,
     /// The verdicts on the steps of this passage, by their links. A later one for a link takes the place of an earlier.
     pub verdicts: Vec<(Range<usize>, Judgement)>,
 }
@@ -111,7 +112,7 @@ impl Work {
     /// Starts afresh in another exercise or item. A solution starts from its question.
     pub fn follow(&mut self, scope: &Scope) {
         if std::mem::take(&mut self.lead.asks) {
-            self.asked_in = Some(self.position.frame);
+            self.is_asked_here = true;
             self.lead.mark_request();
         }
         let position = scope.position();
@@ -123,7 +124,7 @@ impl Work {
         let only = own.next().filter(|_| own.next().is_none() && position.is_in_solution);
         self.current =
             only.map(|question| Current { starts_solution: true, ..Current::first(question.group.clone()) });
-        self.lead = Lead::default();
+        (self.lead, self.is_asked_here) = (Lead::default(), false);
     }
 
     /// Whether a condition goes together with the step that is being read, and if so, whether as an alternative.
@@ -265,13 +266,18 @@ impl Work {
     pub fn take(&mut self, mut step: Step, around: &Circumstances) {
         let Circumstances { setting, scope, .. } = *around;
         self.follow(scope);
-        if setting.is_stipulated && !setting.leads_on && !step.has_equality() && step.is_solved() {
+        if setting.is_stipulated
+            && !self.lead.supposes()
+            && !setting.leads_on
+            && !step.has_equality()
+            && step.is_solved()
+        {
             return self.lead.skip_side_condition();
         }
         let groups = self.current.iter().flat_map(|current| current.before.iter().chain([&current.group]));
         let groups = Vec::from_iter(groups.chain(self.questions.last().map(|question| &question.group)));
         step.drop_subscript(|name| groups.iter().any(|group| group.has_unknown(name)));
-        step.is_sure &= setting.cue != Cue::Denial;
+        step.is_sure &= setting.cue != Cue::Denial && !scope.may_be_modular();
         let lead = std::mem::take(&mut self.lead);
         let mut joint = lead.joint(step.is_solved());
         if let Some(current) = &mut self.current
@@ -289,7 +295,7 @@ impl Work {
         } else if let Some(previous) = &previous {
             joint = previous.joint_to(&step, joint, &lead, setting.leads_on);
         }
-        let is_asked = self.is_asked(scope) && (setting.cue == Cue::Equation || scope.is_in_question());
+        let is_asked = self.is_asked(scope) && (setting.cue == Cue::Equation || scope.request().is_some());
         let is_new = !matches!(joint, Joint::Implies | Joint::Equivalent | Joint::Answer)
             && (joint != Joint::Row || previous.is_none());
         let mut current = Current {
@@ -314,7 +320,12 @@ impl Work {
     }
 
     fn is_asked(&self, scope: &Scope) -> bool {
-        self.asked_in.is_some_and(|frame| scope.is_within(frame))
+        self.is_asked_here || scope.request() == Some(Request::Solve)
+    }
+
+    /// Whether the solution of a question has started, and has said nothing yet.
+    pub fn awaits_answer(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.starts_solution)
     }
 
     /// Takes the equation that «las raíces de x² − 1» speaks of.
@@ -325,13 +336,17 @@ impl Work {
     }
 
     /// The only unknown of the equation that an answer with no letter may be for.
-    pub fn unknown(&self, scope: &Scope) -> Option<String> {
+    /// It also says whether that is an equality. A value that `is_alone` in its passage answers only if it is the whole solution.
+    pub fn unknown(&self, is_alone: bool, scope: &Scope) -> Option<(String, bool)> {
         let last =
             self.current.as_ref().map(|current| &current.group).filter(|_| self.lead.is_of_last_equation());
+        if is_alone && !self.awaits_answer() {
+            return None;
+        }
         let asked = self.questions.iter().rev().find(|question| scope.is_within(question.frame));
         let step = last.or(asked.map(|question| &question.group))?.whole();
         let [only] = Vec::from_iter(step.unknowns())[..] else { return None };
-        Some(only.into())
+        Some((only.into(), step.has_equality()))
     }
 }
 
@@ -359,6 +374,8 @@ impl Current {
             _ if self.starts_solution && lead.is_plain() => Joint::Implies,
             // In «es decir, 2x = 4 y x = 2» the list goes on with the steps.
             Joint::Beside if self.change.is_some() && !is_solved && !leads_on => Joint::Implies,
+            // After a result, «luego» starts something new.
+            Joint::Implies if !lead.has_arrow() && is_solved && !next.is_solved() => Joint::Loose,
             Joint::Row if lead.has_brace || (is_solved && !next.is_solved()) => Joint::Loose,
             Joint::Beside | Joint::Or => Joint::Loose,
             joint => joint,

@@ -34,12 +34,21 @@ pub enum Content {
 pub struct Phrase {
     pub range: Range<usize>,
     pub content: Content,
+    /// Whether it is all that its passage says.
+    pub is_alone: bool,
+}
+
+impl Phrase {
+    fn new(range: Range<usize>, content: Content) -> Phrase {
+        Phrase { range, content, is_alone: false }
+    }
 }
 
 impl Content {
-    /// The phrase as a condition. `unknown` is that of the equation which it may be for.
-    pub fn constraint(&self, unknown: Option<String>, text: &str) -> Option<Constraint> {
-        let unknown = unknown.map(Expr::symbol);
+    /// The phrase as a condition. `asked` is the unknown that it may give, and whether that is of an equality.
+    pub fn constraint(&self, asked: Option<(String, bool)>, text: &str) -> Option<Constraint> {
+        let is_of_equality = asked.as_ref().is_some_and(|asked| asked.1);
+        let unknown = asked.map(|asked| Expr::symbol(asked.0));
         let (condition, tolerance) = match self {
             Content::Subject(subject) => (subject.clone().compare(Relation::Equal, Expr::whole(0)), 0.0),
             Content::Values(values, tolerance) => {
@@ -48,6 +57,8 @@ impl Content {
                     values.iter().map(|value| unknown.clone().compare(Relation::Equal, value.clone()));
                 (Expr::call(Function::Or, Vec::from_iter(roots)), *tolerance)
             }
+            // Square brackets may hold a list of roots.
+            Content::Set(set) if is_of_equality && set.len() > 1 => return None,
             Content::Set(set) => (all_of(conditions::membership(unknown?, set, text)?), 0.0),
             Content::Membership(test) => (test.clone(), 0.0),
         };
@@ -61,7 +72,15 @@ struct Pieces<'a> {
     text: &'a str,
 }
 
-impl Pieces<'_> {
+impl<'a> Pieces<'a> {
+    fn of(tokens: &'a [Token], text: &'a str) -> Pieces<'a> {
+        let (mut pieces, mut start) = (Vec::new(), 0);
+        for end in (1..=tokens.len()).filter(|&end| end == tokens.len() || !continues(tokens, end)) {
+            pieces.push(&tokens[std::mem::replace(&mut start, end)..end]);
+        }
+        Pieces { pieces, text }
+    }
+
     fn word(&self, at: usize) -> String {
         match self.pieces.get(at) {
             Some([word]) if word.kind == Kind::Word => first_word(&self.text[word.range.clone()]).0,
@@ -73,6 +92,24 @@ impl Pieces<'_> {
         self.pieces.get(at).map_or("", |piece| &self.text[token::span(piece)])
     }
 
+    /// A value or a set that is all of the text, but for a title.
+    fn alone(&self) -> Option<Phrase> {
+        let start = self
+            .pieces
+            .iter()
+            .take(4)
+            .position(|piece| piece[0].in_formula && piece[0].kind != Kind::Break)?;
+        let is_title = |at: usize| {
+            self.pieces[at][0].kind == Kind::Break
+                || self.word(at).starts_with("sol")
+                || self.word(at).len() == 1
+        };
+        let phrase = self.values(start).filter(|_| (0..start).all(is_title))?;
+        let is_all =
+            self.text[phrase.range.end..].trim_matches(|c: char| c.is_whitespace() || c == '.').is_empty();
+        is_all.then_some(Phrase { is_alone: true, ..phrase })
+    }
+
     fn subject(&self, at: usize) -> Option<Phrase> {
         let mut tokens = self.pieces.get(at).filter(|piece| piece[0].in_formula)?.to_vec();
         letters::mark_functions(&mut tokens, &|_| None);
@@ -82,7 +119,7 @@ impl Pieces<'_> {
         let tree = if tree.name().is_some() { tree.apply([Expr::symbol("x")]) } else { tree };
         let end = token::span(&tokens).end;
         (!variables(&tree).is_empty() && !tree.is_matrix())
-            .then(|| Phrase { range: end..end, content: Content::Subject(tree) })
+            .then(|| Phrase::new(end..end, Content::Subject(tree)))
     }
 
     /// The list of numbers that starts at a piece and ends its clause.
@@ -91,7 +128,7 @@ impl Pieces<'_> {
         let is_set = self.written(start).contains(['∞', '∪'])
             || self.written(start).trim_start().starts_with(['[', '{']);
         if is_set && first.iter().all(|token| token.relation().is_none()) {
-            return Some(Phrase { range: token::span(first), content: Content::Set(first.to_vec()) });
+            return Some(Phrase::new(token::span(first), Content::Set(first.to_vec())));
         }
         let (mut values, mut tolerance, mut at) = (Vec::new(), 0.0f64, start);
         let read = |at: usize| {
@@ -115,9 +152,11 @@ impl Pieces<'_> {
         values.dedup();
         let ends = self.pieces.get(at + 1).is_none_or(|next| next[0].kind == Kind::Break)
             || CLOSERS.contains(&self.word(at + 1).as_str());
-        ends.then(|| Phrase {
-            range: first[0].range.start..token::span(self.pieces[at]).end,
-            content: Content::Values(values, tolerance),
+        ends.then(|| {
+            Phrase::new(
+                first[0].range.start..token::span(self.pieces[at]).end,
+                Content::Values(values, tolerance),
+            )
         })
     }
 
@@ -153,15 +192,15 @@ impl Pieces<'_> {
 
 /// The phrases of a text, in order.
 pub fn find(tokens: &[Token], text: &str) -> Vec<Phrase> {
+    let pieces = Pieces::of(tokens, text);
+    if let Some(alone) = pieces.alone() {
+        return vec![alone];
+    }
     let has_noun = ["aíz", "aíces", "aices", "ceros", "oluci"].iter().any(|part| text.contains(part));
     if !has_noun && !text.contains('∈') {
         return Vec::new();
     }
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for end in (1..=tokens.len()).filter(|&end| end == tokens.len() || !continues(tokens, end)) {
-        pieces.push(&tokens[std::mem::replace(&mut start, end)..end]);
-    }
-    let (pieces, mut phrases) = (Pieces { pieces, text }, Vec::new());
+    let mut phrases = Vec::new();
     for (at, piece) in pieces.pieces.iter().enumerate() {
         if ROOTS.contains(&pieces.word(at).as_str()) {
             phrases.extend(pieces.around(at));
@@ -170,7 +209,7 @@ pub fn find(tokens: &[Token], text: &str) -> Vec<Phrase> {
             && let Some(name) = unknown.letter().filter(|_| !pieces.written(at).contains(['ℝ', 'ℕ', 'ℤ']))
             && let Some(tests) = conditions::membership(Expr::symbol(name), set, text)
         {
-            phrases.push(Phrase { range: token::span(piece), content: Content::Membership(all_of(tests)) });
+            phrases.push(Phrase::new(token::span(piece), Content::Membership(all_of(tests))));
         }
     }
     phrases.sort_by_key(|phrase| phrase.range.start);

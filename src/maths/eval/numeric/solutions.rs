@@ -140,9 +140,9 @@ fn points_in_space(tests: &[Test], unknowns: usize, budget: &Budget) -> Vec<Vec<
     points
 }
 
-/// Whether two points are as near as a rounded value is to the exact one.
-fn are_near(a: &[Interval], b: &[Interval]) -> bool {
-    a.iter().zip(b).all(|(a, b)| (a.middle() - b.middle()).abs() <= 0.2 * a.size().max(b.size()))
+/// Whether two points differ by no more than a share of their size.
+fn are_near(a: &[Interval], b: &[Interval], share: f64) -> bool {
+    a.iter().zip(b).all(|(a, b)| (a.middle() - b.middle()).abs() <= share * a.size().max(b.size()))
 }
 
 impl Solutions<'_> {
@@ -171,10 +171,11 @@ impl Solutions<'_> {
             unknowns => points_in_space(&exact, unknowns, budget),
         };
         let (mut overlap, mut excused, mut lone) = (Overlap::default(), Vec::new(), Vec::new());
+        let mut shared = Vec::new();
         for point in points.iter().filter(|point| truth(&limits, point, false, budget) == Some(true)) {
             let owner = match exact.each_ref().map(|test| truth(test, point, false, budget)) {
                 [Some(true), Some(true)] => {
-                    overlap.is_shared = true;
+                    shared.push(point);
                     continue;
                 }
                 [Some(true), Some(false)] => 0,
@@ -191,16 +192,18 @@ impl Solutions<'_> {
         for (owner, point) in lone {
             // The rounded value itself solves only the condition that prints it.
             let is_twin = |(other, exact): &(usize, &Vec<Interval>)| {
-                *other != owner && (names.len() > 1 || are_near(exact, point))
+                *other != owner && (names.len() > 1 || are_near(exact, point, 0.2))
             };
-            if overlap.only_in[owner].is_none() && !excused.iter().any(is_twin) {
+            let repeats_shared =
+                rounded[owner].is_some() && shared.iter().any(|exact| are_near(exact, point, 1e-3));
+            if overlap.only_in[owner].is_none() && !repeats_shared && !excused.iter().any(is_twin) {
                 overlap.only_in[owner] = Some(
                     names.iter().map(|name| name.to_string()).zip(point.iter().map(|x| x.middle())).collect(),
                 );
             }
         }
         overlap.is_rounded = !excused.is_empty();
-        overlap.is_shared |= overlap.is_rounded;
+        overlap.is_shared = overlap.is_rounded || !shared.is_empty();
         budget.spend(1).map(|()| overlap)
     }
 }

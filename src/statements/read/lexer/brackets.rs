@@ -41,8 +41,13 @@ fn element(tree: &Expr) -> Option<String> {
 }
 
 fn set(inside: &[Token], text: &str) -> Option<Kind> {
-    // Each of `{1,5}` and `{1.500}` may be two sets.
-    let is_ambiguous = |token: &Token| matches!(&token.kind, Kind::Number(readings) if readings.len() != 1);
+    // Each of `{1,3, 5}` and `{1.500}` may be two sets.
+    let is_ambiguous = |token: &Token| {
+        let written = &text[token.range.clone()];
+        let may_be_list =
+            written.contains(',') && !written.starts_with('0') && !text[token::span(inside)].contains(';');
+        matches!(&token.kind, Kind::Number(readings) if readings.len() != 1 || may_be_list)
+    };
     if inside.len() > MAX_TOKENS || inside.iter().any(is_ambiguous) {
         return None;
     }
@@ -91,7 +96,7 @@ fn measure(before: &[Token], inside: &[Token], text: &str) -> Option<(Kind, usiz
         return None;
     }
     (1..=3.min(before.len())).rev().find_map(|length| {
-        let written = text[token::span(&before[before.len() - length..])].trim();
+        let written = &text[token::span(&before[before.len() - length..])];
         let (_, measure) = MEASURES.iter().find(|(spelling, _)| *spelling == written)?;
         Some((Kind::Letter(format!("{measure}({})", event(inside, text)?)), length))
     })
