@@ -2,7 +2,7 @@
 
 use super::informed::Place;
 use super::trial::antiderivative_variable;
-use super::{Knowledge, link, unknowns};
+use super::{Knowledge, copy, link, unknowns};
 use crate::maths::eval::CONSTANTS;
 use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::budget::Budget;
@@ -64,8 +64,9 @@ impl Judge<'_> {
     fn may_end_in_equation(&self) -> bool {
         let Knowledge { setting, .. } = self.knowledge;
         let last = self.chain.relations.len();
-        setting.leads_on
-            || (setting.cue == Cue::Equation && (last == 2 || self.side_is(last, |side| side.is_result())))
+        let may_be_value =
+            self.side_is(last, |side| side.is_result() || (last == 2 && side.symbols().len() == 1));
+        (setting.leads_on && (last == 2 || may_be_value)) || (setting.cue == Cue::Equation && may_be_value)
     }
 
     fn link(&self, left: usize, relation: Relation, right: usize) -> Judgement {
@@ -157,6 +158,7 @@ impl Judge<'_> {
 
 pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -> Statement {
     let shaped = definition::of(chain);
+    let miscopy = shaped.as_ref().and_then(|found| copy::judge(found, knowledge));
     let restates =
         shaped.as_ref().is_some_and(|found| purpose::restates(found, knowledge.scope, knowledge.setting.cue));
     // If a known function is given again and differs, as in other coordinates, neither formula is trusted afterwards.
@@ -186,5 +188,11 @@ pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -
         .filter(|name| !CONSTANTS.contains(name) && (!is_formula || name.starts_with(['x', 'y', 't'])))
         .map(Into::into)
         .collect();
-    Statement { definition, variables, ..judge.statement(run) }
+    let mut statement = Statement { definition, variables, ..judge.statement(run) };
+    if let (Some(doubt), Some(first)) = (miscopy, statement.links.first_mut())
+        && matches!(first.verdict, Verdict::Unchecked(_))
+    {
+        *first = Judgement { range: first.range.clone(), ..doubt };
+    }
+    statement
 }

@@ -57,7 +57,10 @@ impl Mismatch<'_> {
         // `[3]` may be a class of residues or a floor, and `|3|` the order of an element.
         let is_class_or_order = rows.flat_map(|row| row.windows(3)).any(|three| {
             three[1].is_number()
-                && matches!((written(&three[0]), written(&three[2])), ("[", "]") | ("|", "|"))
+                && match (written(&three[0]), written(&three[2])) {
+                    ("|", "|") => !self.adds(),
+                    brackets => brackets == ("[", "]"),
+                }
         });
         let is_legendre_symbol =
             [(self.left, self.b), (self.right, self.a)].into_iter().any(|(side, other)| {

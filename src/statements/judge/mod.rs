@@ -7,6 +7,7 @@
 mod chain;
 mod comparison;
 mod constants;
+mod copy;
 mod failure;
 mod habits;
 mod informed;

@@ -26,14 +26,14 @@ fn has_unknowns(tree: &Expr) -> bool {
 }
 
 /// Whether a link limits its letters. One that holds for all their values does not, and one that is wrong of a function is no step.
-fn limits(link: &Link, judgement: &Judgement) -> bool {
+fn limits(link: &Link, judgement: &Judgement, is_alone: bool) -> bool {
     let is_plain = link.sides().iter().all(|side| side.is_elementary())
         && !link.symbols().iter().any(|name| name.contains('′'));
     match judgement.verdict {
         Verdict::Proved | Verdict::Tested => {
             judgement.is_calculation && is_plain && link.sides().iter().any(|side| has_unknowns(side.tree()))
         }
-        Verdict::Doubtful(_) => is_plain && !judgement.is_calculation,
+        Verdict::Doubtful(_) => is_alone && is_plain && !judgement.is_calculation,
         Verdict::Unchecked(_) => link.sides().iter().any(|side| !variables(side.tree()).is_empty()),
         _ => false,
     }
@@ -68,7 +68,7 @@ pub fn of(chain: &Chain, judgements: &[Judgement]) -> Option<Constraint> {
     }
     let link_at = |at: usize| chain.link(at, chain.relations[at].0, at + 1).ok();
     let mut open = Vec::from_iter((0..judgements.len()).filter_map(|at| Some((at, link_at(at)?))));
-    open.retain(|(at, link)| limits(link, &judgements[*at]));
+    open.retain(|(at, link)| limits(link, &judgements[*at], judgements.len() == 1));
     if open.iter().any(|(_, link)| link.is_cut() || link.relation.admits(std::cmp::Ordering::Less).is_none())
     {
         return None;

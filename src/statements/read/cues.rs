@@ -53,7 +53,19 @@ const WORDS: [(Cue, &str); 6] = [
 ];
 /// These words suppose only when they come right before the statement, as in «para x = 2».
 const PREPOSITIONS: [&str; 4] = ["para", "en", "con", "punto"];
-const GOVERNORS: [&str; 7] = ["sea", "dada", "dado", "consideremos", "considera", "considerar", "siendo"];
+const GOVERNORS: [&str; 11] = [
+    "sea",
+    "sean",
+    "tomamos",
+    "tomando",
+    "tomemos",
+    "dada",
+    "dado",
+    "consideremos",
+    "considera",
+    "considerar",
+    "siendo",
+];
 const STIPULATORS: [&str; 10] =
     ["con", "para", "todo", "como", "pues", "porque", "siendo", "ser", "si", "sea"];
 const UNIVERSAL: [&str; 5] = ["todo", "toda", "todos", "cualquier", "cualesquiera"];
@@ -143,13 +155,13 @@ pub fn setting(text: &str, range: &Range<usize>, (previous_end, previous_cue): (
         None if is_listed || (is_same_sentence && previous_cue == Cue::Denial) => previous_cue,
         None => Cue::None,
     };
-    let (whole, last_word) = (&text[sentence.clone()], words(lead).next_back().unwrap_or_default());
+    let whole = &text[sentence.clone()];
     Setting {
         cue,
         // After «y», a statement shares the cue of the one before whatever it says.
         is_listed: is_listed && previous_end > 0 && !lead.contains(['y', 'e']),
         is_governed: match cue {
-            Cue::Introduction => GOVERNORS.contains(&last_word.as_str()),
+            Cue::Introduction => words(lead).rev().take(3).any(|word| GOVERNORS.contains(&word.as_str())),
             _ => !lead.rsplit_once([',', ':']).is_some_and(|(_, clause)| last_in(clause).is_none()),
         },
         is_stipulated: stipulates(lead),

@@ -5,7 +5,6 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::label::{Operation, Operations, place_of};
-use crate::maths::eval::resolve::Meaning;
 use crate::maths::eval::{Conventions, Evaluator};
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{Rational, whole};
@@ -255,6 +254,15 @@ impl Reduction<'_> {
         self.matrices.iter().flatten().flatten().flat_map(Expr::symbols).chain(in_labels).collect()
     }
 
+    /// Whether the second matrix lacks a letter of the first, which may have been given a value.
+    fn loses_letters(&self) -> bool {
+        let [before, after] = self
+            .matrices
+            .each_ref()
+            .map(|rows| Symbols::from_iter(rows.iter().flatten().flat_map(Expr::symbols)));
+        !before.is_subset(&after)
+    }
+
     fn sample<'a>(&self, values: Vec<(&'a str, Value)>, field: Field<'a>) -> Option<Sample<'a>> {
         let are_on_columns = self.operations.as_ref().is_some_and(|operations| operations.are_on_columns);
         let [before, after] = self.matrices.each_ref().map(|rows| {
@@ -340,15 +348,10 @@ impl Reduction<'_> {
             let values =
                 letters.iter().zip(0..).map(|(name, place)| (*name, whole(start + 6 * place * place).into()));
             let sample = self.sample(values.collect(), field)?;
-            let has_values =
-                letters.iter().any(|name| matches!(scope.meaning(name), Some(Meaning::Value(_))));
-            // An arrow to a matrix with fewer letters may give them values.
-            let [before, after] =
-                self.matrices.each_ref().map(|rows| rows.iter().flatten().flat_map(Expr::symbols).count());
             match self.test(&sample) {
                 Ok(found) => technique = technique.max(found),
                 Err(Flaw::Unclear) => return self.operations.as_ref().map(|_| Reason::Ambiguous.into()),
-                Err(_) if has_values || (before > 0 && after == 0) => {
+                Err(_) if self.loses_letters() => {
                     return Some(Reason::UnsureMeaning.into());
                 }
                 Err(_) if self.has_decimals => return Some(Reason::NoPrecision.into()),

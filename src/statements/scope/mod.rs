@@ -44,6 +44,8 @@ pub struct Binding {
     pub origin: Excerpt,
     pub is_result: bool,
     trust: Trust,
+    /// Whether it was made in a solution.
+    is_of_solution: bool,
     /// How many passages had been read when it was made.
     made_at: usize,
     /// The item that it comes from, once that has ended.
@@ -112,7 +114,7 @@ impl Scope {
             if let Some(binding) = frame.bindings.get(name) {
                 let wanted = if is_in_item { Trust::InsideItems } else { Trust::OutsideItems };
                 let reach = match &binding.meaning {
-                    _ if frame.part == Part::Section => SECTION_REACH,
+                    _ if frame.part == Part::Section && !frame.is_in_solution => SECTION_REACH,
                     Meaning::Value(_) => VALUE_REACH,
                     _ => FUNCTION_REACH,
                 };
@@ -161,6 +163,12 @@ impl Scope {
             Meaning::Value(_) if !name.ends_with(PRIME) => Some(false),
             _ => None,
         }
+    }
+
+    /// What the statement of an exercise has made of a name, if this is its solution.
+    pub fn given_in_question(&self, name: &str) -> Option<&Binding> {
+        let (binding, is_trusted) = self.binding(name)?;
+        (is_trusted && !binding.is_of_solution && self.position().is_in_solution).then_some(binding)
     }
 
     pub fn is_matrix(&self, name: &str) -> bool {
@@ -285,12 +293,13 @@ impl Scope {
             });
             self.innermost().bindings.retain(|other, _| !is_derived(other, &name) || keeps_first_terms);
         }
-        let made_at = self.passages;
+        let (made_at, is_of_solution) = (self.passages, self.position().is_in_solution);
         let bindings = &mut self.innermost().bindings;
         if bindings.len() == MAX_BINDINGS {
             bindings.clear();
         }
         let trust = if is_trusted { Trust::Full } else { Trust::None };
-        bindings.insert(name, Binding { meaning, origin, is_result, trust, made_at, item: None });
+        bindings
+            .insert(name, Binding { meaning, origin, is_result, trust, is_of_solution, made_at, item: None });
     }
 }

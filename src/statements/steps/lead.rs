@@ -26,7 +26,7 @@ const WORDS: [(Word, &str); 3] = [
         "decir esto equivale* luego entonces tanto asi ahi queda* obten* obtien* resulta resultando sale conclu* \
         deduc* implica* despej* simplific* opera* factoriz* desarroll* agrup* pasa* multiplic* divid* sumando \
         sumamos restando restamos elev* quit* elimin* reduc* saca* transpon* reorden* aplica* llega* logaritmo* \
-        resolviendo modo manera consiguiente aisla* extra* cual",
+        resolviendo modo manera consiguiente aisla* extra* cual finalmente mismo",
     ),
     (Word::Answer, "solucion soluciones raiz raices ceros respuesta resultado sol"),
     (
@@ -34,7 +34,7 @@ const WORDS: [(Word, &str); 3] = [
         "la el los las lo de del que se por en con al un una ambos ambas dos tres lado* miembro* termino* ecuacion \
         inecuacion desigualdad igualdad sistema expresion denominadores parentesis factor comun cuadrado cuadrada \
         entre todo toda otro incognita* formula general segundo grado tenemos tiene tienen es son sera seran nos \
-        finalmente final primero despues tras cambia* invirtiendo invierte invertimos signo sentido izquierda \
+        debe deben ser final primero despues tras cambia* invirtiendo invierte invertimos signo sentido izquierda \
         derecha ultimo su sus cuya cuyas unica como real reales doble buscada pedida tomando tomamos bien cruz \
         semejantes conjunto intervalo",
     ),
