@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::latex;
 use crate::diagnostic::{Code, Faults, Source};
@@ -10,7 +12,7 @@ use crate::document::{self, Context, TextKind};
 use crate::formula::macros::Macros;
 use crate::marks::Registry;
 use crate::marks::edited::Traced;
-use crate::marks::position::mark;
+use crate::marks::position::{Span, mark};
 use crate::render::expand::expand;
 use crate::render::prose::Prose;
 use crate::spanish::digits::Style;
@@ -45,6 +47,25 @@ pub struct Page {
     pub unread_formulas: usize,
 }
 
+/// Pandoc indents the body of an item `a.` as that of any list, and CommonMark would take it for code.
+fn with_items_unindented(text: &str, start: Span) -> String {
+    static ITEM: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A ?\(?(?:[a-zA-Z#]|[ivx]+)[.)]\s").unwrap());
+    let (mut marked, mut offset, mut is_in_item) = (String::new(), 0, false);
+    mark(start, &mut marked);
+    for line in text.split_inclusive('\n') {
+        let body = line.strip_prefix("    ").or(line.strip_prefix('\t'));
+        let kept = body.filter(|_| is_in_item).unwrap_or(line);
+        if body.is_none() && !line.trim().is_empty() {
+            is_in_item = ITEM.is_match(line);
+        } else if kept.len() < line.len() {
+            mark(start.advanced(offset + line.len() - kept.len()), &mut marked);
+        }
+        reserved::push_blanked(kept, |_| false, &mut marked);
+        offset += line.len();
+    }
+    marked
+}
+
 /// Converts one part of a text. `macros` are those of the parts before, and gain its own.
 /// It gives `None` for plain text, and for Markdown past our limits.
 pub fn to_html(
@@ -57,10 +78,7 @@ pub fn to_html(
     let (start, text) = (registry.files.add(source).advanced(part.start), &source.text[part]);
     match markup {
         Markup::Latex => marked = latex::as_markdown(text, start),
-        Markup::Markdown => {
-            mark(start, &mut marked);
-            reserved::push_blanked(text, |_| false, &mut marked);
-        }
+        Markup::Markdown => marked = with_items_unindented(text, start),
         Markup::Plain | Markup::Html => return None,
     }
     // The faults of somebody else's markup are not ours to report.
