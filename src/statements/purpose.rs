@@ -84,9 +84,18 @@ pub fn reason_to_skip(link: &Link) -> Option<Reason> {
 }
 
 /// Whether a formula that is shaped as a definition asserts what earlier definitions give, and so may be wrong.
-pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, cue: Cue) -> bool {
+pub fn restates(Definition { name, meaning, .. }: &Definition, scope: &Scope, setting: &Setting) -> bool {
+    let cue = setting.cue;
     let stem = name.split([PRIME, '_']).next().unwrap_or(name);
     match (meaning, scope.meaning(name)) {
+        // In «la derivada de la función es f′(x) = 2x» nothing is introduced.
+        _ if name.contains(PRIME)
+            && !setting.is_governed
+            && cue != Cue::Denial
+            && scope.meaning(stem).is_some() =>
+        {
+            true
+        }
         _ if matches!(cue, Cue::Introduction | Cue::Supposition | Cue::Denial) => false,
         // `f(a) = 2a` is a value of the f that is known, and `f(x) = 2x` may be a new one.
         (Meaning::Function(new), Some(Meaning::Function(known))) if new.parameters != known.parameters => {
@@ -150,14 +159,15 @@ pub fn reason_not_tried(link: &Link, defines: bool, setting: &Setting, scope: &S
 }
 
 /// Whether the words around a link make it something to solve or suppose, and no assertion.
-pub fn is_posed(setting: &Setting, is_in_chain: bool) -> bool {
+/// A link that `is_calculation` has nothing to solve for, or is one of a chain.
+pub fn is_posed(setting: &Setting, is_calculation: bool) -> bool {
     match setting.cue {
         Cue::Denial => true,
-        _ if is_in_chain => false,
+        _ if is_calculation => false,
         Cue::Equation => true,
         // In «si a = 3, a² = 9» the supposition ends at the comma.
         Cue::Supposition => !setting.is_listed && setting.is_governed,
-        Cue::Introduction => !setting.is_listed,
+        Cue::Introduction => !setting.is_listed && setting.is_governed,
         Cue::None | Cue::Solution | Cue::Consequence => false,
     }
 }

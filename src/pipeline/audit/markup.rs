@@ -49,7 +49,8 @@ pub struct Page {
 
 /// Pandoc indents the body of an item `a.` as that of any list, and CommonMark would take it for code.
 fn with_items_unindented(text: &str, start: Span) -> String {
-    static ITEM: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A ?\(?(?:[a-zA-Z#]|[ivx]+)[.)]\s").unwrap());
+    static ITEM: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\A ?\(?(?:[a-zA-Z#]|[ivx]+)[.)]\s").unwrap());
     let (mut marked, mut offset, mut is_in_item) = (String::new(), 0, false);
     mark(start, &mut marked);
     for line in text.split_inclusive('\n') {

@@ -160,7 +160,7 @@ pub fn judge(run: &Run, chain: &Chain, knowledge: &Knowledge, budget: &Budget) -
     let shaped = definition::of(chain);
     let miscopy = shaped.as_ref().and_then(|found| copy::judge(found, knowledge));
     let restates =
-        shaped.as_ref().is_some_and(|found| purpose::restates(found, knowledge.scope, knowledge.setting.cue));
+        shaped.as_ref().is_some_and(|found| purpose::restates(found, knowledge.scope, knowledge.setting));
     // If a known function is given again and differs, as in other coordinates, neither formula is trusted afterwards.
     let definition = shaped.filter(|found| {
         !restates || matches!(knowledge.scope.meaning(&found.name), Some(Meaning::Function(_)))

@@ -303,6 +303,10 @@ impl<'a> Informed<'a> {
         } else {
             self.is_assertion(resolved)
         };
+        let has_function = bindings.iter().any(|(binding, _)| binding.meaning.value().is_none());
+        let is_supposed = matches!(self.knowledge.setting.cue, Cue::Supposition | Cue::Introduction);
+        let is_worked_out =
+            self.place.is_in_chain || (has_function && !failure.has_free_letters && !is_supposed);
         let verdict = match failure.values {
             _ if self.place.defines => Verdict::Unchecked(Reason::Definition),
             _ if failure.is_guess || resolved.has_guessed || self.spans_cells() => {
@@ -323,7 +327,7 @@ impl<'a> Informed<'a> {
             _ if bindings.is_empty() && !stands_alone && !self.link.has_decimals() => {
                 Verdict::Unchecked(Reason::UnknownFunction)
             }
-            _ if is_claim && !purpose::is_posed(self.knowledge.setting, self.place.is_in_chain) => {
+            _ if is_claim && !purpose::is_posed(self.knowledge.setting, is_worked_out) => {
                 Verdict::Doubtful(format!("doubtful equation: {}", failure.finding))
             }
             _ if failure.holds_somewhere => Verdict::Unchecked(Reason::Partial),

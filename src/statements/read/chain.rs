@@ -12,8 +12,8 @@ use crate::maths::number::relation::Relation;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{Kind, Token, span};
-use crate::maths::syntax::tree::{Expr, Symbols};
+use crate::maths::syntax::token::{self, Kind, Token, span};
+use crate::maths::syntax::tree::{Expr, Fold, Symbols};
 use crate::passages::Annotation;
 
 pub struct Modulus {
@@ -57,6 +57,13 @@ fn split_modulus(tokens: &[Token]) -> Option<(&[Token], &[Token])> {
     })
 }
 
+/// The term of a series that is written with no bounds. Two such series are the same if their terms are.
+fn general_term(side: &[Token]) -> Option<&[Token]> {
+    let [Token { kind: Kind::Series(Fold::Sum), .. }, term @ ..] = side else { return None };
+    let is_one_term = term.first()?.starts_operand() && !token::has(term, &Kind::Series(Fold::Sum));
+    (is_one_term && token::all(term).any(|token| token.letter() == Some("n"))).then_some(term)
+}
+
 fn read_modulus(tokens: &[Token], budget: &Budget) -> Option<Modulus> {
     let tree = parser::parse(tokens, Syntax::Written).ok()?;
     let value = Evaluator::new(budget, Conventions::default(), &["π"]).value(&tree).ok()?;
@@ -77,10 +84,13 @@ impl<'a> Chain<'a> {
         let relations =
             Vec::from_iter(tokens.iter().filter_map(|token| Some((token.relation()?, token.range.start))));
         let written = Vec::from_iter(tokens.split(|token| token.relation().is_some()));
+        let are_series = written.iter().all(|side| general_term(side).is_some())
+            && relations.iter().all(|relation| relation.0 == Relation::Equal);
         let mut sides = Vec::new();
         for (at, side) in written.iter().enumerate() {
             let is_cut = (at == 0 && run.cut_before) || (at == relations.len() && run.cut_after);
             let is_exempt = context.annotation == Annotation::Unchecked;
+            let side = general_term(side).filter(|_| are_series).unwrap_or(side);
             sides.push(if is_exempt { Err(Reason::Exempt) } else { Side::read(side, context.text, is_cut) });
         }
         Chain { context, written, sides, relations, modulus }

@@ -106,7 +106,12 @@ pub fn last_in(lead: &str) -> Option<Cue> {
         // «Se cumple que» asserts, where «que cumple» asks.
         [.., passive, verb, _] if passive == "se" && verb.starts_with("cumpl") => Some(Cue::Consequence),
         [.., passive, verb] if passive == "se" && verb == "cumple" => Some(Cue::Consequence),
-        _ => words.iter().rev().find_map(|word| cue_of(word)),
+        _ => {
+            // «No» denies only its own clause.
+            let clause = self::words(lead.rsplit([',', ';']).next().unwrap_or(lead)).count();
+            let is_spent = |at: usize, word: &str| at >= clause && ["no", "ni"].contains(&word);
+            words.iter().rev().enumerate().find_map(|(at, word)| cue_of(word).filter(|_| !is_spent(at, word)))
+        }
     }
 }
 

@@ -68,6 +68,23 @@ pub fn mark_functions(tokens: &mut [Token], is_function: &dyn Fn(&str) -> Option
     });
 }
 
+/// In a statement with no integral, a differential such as `dx` is a number like any other.
+pub fn mark_differentials(tokens: &mut [Token]) {
+    fn mark(row: &mut [Token]) {
+        for token in row {
+            match &mut token.kind {
+                Kind::Differential(variable) => token.kind = Kind::Letter(format!("d{variable}")),
+                Kind::Stack(Stack::Derivative { .. }, _) => {}
+                Kind::Stack(_, parts) => parts.iter_mut().for_each(|part| mark(part)),
+                _ => {}
+            }
+        }
+    }
+    if !token::has(tokens, &Kind::Integral) {
+        mark(tokens);
+    }
+}
+
 /// Makes a cross product of each `×` and `∧` in a statement that has vectors. `is_matrix` says that of a name.
 pub fn mark_cross_products(tokens: &mut [Token], text: &str, is_matrix: &dyn Fn(&str) -> bool) {
     let shows_vector = |token: &Token| {
@@ -134,7 +151,10 @@ pub fn are_no_numbers(tree: &Expr) -> bool {
     has_unknown_object(tree) || (capitals(tree).len() > 1 && tree.parts().any(is_inverse))
 }
 
-/// `AB = BA` holds for numbers, and is seldom said of them.
+/// `AB = BA` holds for numbers, and is seldom said of them. Nobody divides by a matrix.
 pub fn may_be_matrices(left: &Side, right: &Side) -> bool {
+    let divides =
+        |part: &Expr| matches!(part.kind, ExprKind::Reciprocal { .. }) && !capitals(part).is_empty();
     (&capitals(left.tree()) | &capitals(right.tree())).len() > 1
+        && !left.tree().parts().chain(right.tree().parts()).any(divides)
 }

@@ -92,7 +92,7 @@ pub fn request_in(text: &str) -> Option<Request> {
         Regex::new(r"[Rr]esu[eé]lv|[Rr]esolv(?:er|amos|ed|é)|[Dd]espej(?:a|ar|e) |(?:[Hh]all|[Cc]alcul|[Ee]ncuentr|[Oo]bt)[a-zé]+ (?:todas )?las? (?:soluci|raíces)").unwrap()
     });
     static POSE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"ecuaciones|para que|curvas|incógnita|(?:[Hh]all|[Cc]alcul|[Dd]etermin)a[a-z]* (?:el valor|los valores|[a-z] )").unwrap()
+        Regex::new(r"ecuaciones|para que|curvas|incógnita|(?:[Hh]all|[Cc]alcul|[Dd]etermin|[Aa]verigu|[Ee]ncuentr)a[a-z]* (?:el valor|los valores|[a-z] )").unwrap()
     });
     SOLVE.is_match(text).then_some(Request::Solve).or_else(|| POSE.is_match(text).then_some(Request::Pose))
 }
