@@ -14,8 +14,12 @@ use crate::statements::verdict::{Extent, Tally, Verdict};
 pub enum Kind {
     Computed(String),
     Checked,
+    /// It says again a result that was checked.
+    Repeated,
     Given(String),
     Chosen,
+    /// It is given by an exercise or by a «sea», and so is chosen.
+    Datum,
     Unproved,
     Notation(Notation),
     /// The number has a fault.
@@ -176,9 +180,9 @@ impl Counts {
         for number in numbers {
             match number.kind {
                 Kind::Computed(_) => counts.computed += 1,
-                Kind::Checked => counts.checked += 1,
+                Kind::Checked | Kind::Repeated => counts.checked += 1,
                 Kind::Given(_) => counts.given += 1,
-                Kind::Chosen => counts.chosen += 1,
+                Kind::Chosen | Kind::Datum => counts.chosen += 1,
                 Kind::Unproved => counts.unproved += 1,
                 Kind::Notation(_) => counts.notation += 1,
                 Kind::Refused => {}

@@ -5,6 +5,7 @@
 pub mod findings;
 pub mod folder;
 mod hints;
+mod incidental;
 pub mod inspection;
 mod labels;
 mod links;

@@ -70,13 +70,13 @@ impl<'a> Provenance<'a> {
             for number in &file.numbers {
                 match &number.kind {
                     Kind::Notation(kind) => notation.entry(*kind).or_default().push(&number.text),
-                    Kind::Chosen => {
+                    Kind::Chosen | Kind::Datum => {
                         _ = chosen.entry(page).or_default().insert((number.text.len(), &number.text))
                     }
                     Kind::Unproved => {
                         _ = unproved.entry(page).or_default().insert((number.text.len(), &number.text))
                     }
-                    Kind::Computed(_) | Kind::Given(_) | Kind::Checked | Kind::Refused => {}
+                    Kind::Computed(_) | Kind::Given(_) | Kind::Checked | Kind::Repeated | Kind::Refused => {}
                 }
             }
             for row in &file.rows {

@@ -47,6 +47,7 @@ impl Entry {
                 kind: Kind::Computed(name) | Kind::Given(name), text, anchor, ..
             }) => (name, text, anchor),
             Entry::Number(Number { kind: Kind::Chosen, text, anchor, .. }) => ("chosen", text, anchor),
+            Entry::Number(Number { kind: Kind::Datum, text, anchor, .. }) => ("datum", text, anchor),
             Entry::Number(number) => ("unproved", &number.text, &number.anchor),
             Entry::Statement(stated) | Entry::Refuted(stated) => (&stated.text, &stated.text, &stated.anchor),
             Entry::Claim(claim) => (&claim.condition, &claim.text, &claim.anchor),
@@ -68,7 +69,7 @@ fn entries(findings: &Findings) -> Vec<(Entry, Vec<Slot>)> {
         findings.numbers.iter().filter(is_marked).map(|number| &number.kind).collect();
     for number in findings.numbers.iter().chain(&findings.flags) {
         match &number.kind {
-            Kind::Notation(_) | Kind::Refused => {}
+            Kind::Notation(_) | Kind::Refused | Kind::Repeated => {}
             Kind::Checked => {
                 if let Some(&(_, index)) = statements.overlapping(&number.raw) {
                     entries[index].1.extend(number.slot);

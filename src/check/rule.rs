@@ -51,6 +51,7 @@ pub struct Rule {
     pub dialect: Dialect,
     /// The least number that counts when written in words.
     pub words_from: Option<u64>,
+    pub sets_words_from: bool,
     /// Names that hold a number, such as «MP3».
     pub names: Vec<String>,
     unread: Vec<String>,
@@ -86,6 +87,7 @@ impl Rule {
             loosest,
             dialect: settings.dialect(),
             words_from: settings.words_from,
+            sets_words_from: settings.sets_words_from,
             names,
             unread,
             registry,

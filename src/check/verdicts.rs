@@ -10,6 +10,7 @@ use super::rule::PageRules;
 use crate::diagnostic::{Code, Refusal, Severity};
 use crate::facts::phrase::MISSING;
 use crate::maths::syntax::numerals::Dialect;
+use crate::maths::syntax::reason::Reason;
 use crate::passages::Excerpt;
 use crate::passages::{Medium, Passage, Ranges, Role, readable};
 use crate::source::level::Level;
@@ -28,6 +29,12 @@ pub struct Judged {
     pub refused: Ranges<()>,
     /// Statements with a link that was not checked.
     pub skipped: Ranges<()>,
+    /// The values that checked statements end in.
+    pub results: Ranges<()>,
+    /// The statements that give a letter its value after «sea» or its kin.
+    pub data: Ranges<()>,
+    /// The steps that keep some solutions of the one before, whose values are right as far as they go.
+    pub narrowed: Ranges<()>,
 }
 
 const FALSE_HINT: &str = "correct it; if it holds in other arithmetic, give its modulus, or put \
@@ -151,7 +158,20 @@ impl Verdicts<'_> {
             let stated = self.stated(range.clone(), Vec::new());
             self.findings.refuted.push(stated);
         }
+        let ranges = |select: fn(&Statement) -> Option<&Range<usize>>| {
+            Ranges::new(statements.iter().filter_map(select).map(|range| (range.clone(), ())))
+        };
         Judged {
+            results: ranges(|statement| {
+                statement.result.as_ref().filter(|_| statement.objections().is_empty())
+            }),
+            data: ranges(|statement| statement.gives_datum.then_some(&statement.range)),
+            narrowed: ranges(|statement| {
+                statement
+                    .verdicts()
+                    .any(|verdict| verdict.reason() == Some(Reason::LosesSolutions))
+                    .then_some(&statement.range)
+            }),
             refuted: false_ones,
             checked: Ranges::new(checked),
             refused: Ranges::new(refused),

@@ -102,7 +102,7 @@ pub enum Boundary {
 
 #[derive(Debug, Default)]
 pub struct Passage {
-    /// What lies between the passage before and this one. It is kept only for a page that has formulas.
+    /// What lies between the passage before and this one. It is kept only for a page that has formulas or exercises.
     pub boundaries: Vec<Boundary>,
     pub text: String,
     pub spans: Vec<Span>,

@@ -94,22 +94,29 @@ struct Reader<'a, 'v> {
     /// The end of the last thing read, which is where text that is not in the file is said to be.
     position: usize,
     formula: Option<OpenFormula<'a>>,
-    has_formulas: bool,
+    has_outline: bool,
     /// Whether it is between the paragraphs of two displays, which make one passage since one may carry on the other.
     is_between_displays: bool,
     visit: &'v mut dyn FnMut(&Passage),
 }
 
+/// Whether the blocks of a page matter to how it is judged: it has formulas, or may have exercises.
+pub fn needs_outline(html: &str) -> bool {
+    ["<math", ">Ejercicio", ">Ejemplo", ">Problema", ">Actividad"]
+        .iter()
+        .any(|sign| bytes::contains(html, sign))
+}
+
 /// Calls `on_tag` for every start tag and `visit` for every passage.
 pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Passage)) {
-    let has_formulas = bytes::contains(html, "<math");
+    let has_outline = needs_outline(html);
     let mut reader = Reader {
         html,
         passage: Passage::default(),
         open: Vec::new(),
         position: 0,
         formula: None,
-        has_formulas,
+        has_outline,
         is_between_displays: false,
         visit,
     };
@@ -235,7 +242,7 @@ impl<'a> Reader<'a, '_> {
             origin: tag.get("data-origin-text").filter(|_| name == "title").map(str::to_owned),
             ..Element::default()
         };
-        if is_block && self.has_formulas {
+        if is_block && self.has_outline {
             self.note_boundary(tag, &mut element);
         }
         self.begin(tag, &mut element);

@@ -57,6 +57,8 @@ pub struct Numbers {
     pub style: Style,
     /// The least number that counts when written in words.
     pub words_from: Option<u64>,
+    /// Whether the site says so itself, and so wants small numbers in words held to the rule at every level.
+    pub sets_words_from: bool,
     pub names: Vec<String>,
     /// HTML and SVG files that are copied without being held to the rule.
     pub unread: Vec<String>,
@@ -227,6 +229,7 @@ impl Numbers {
         Numbers {
             level,
             style: Style { decimal, group: group.unwrap_or(usual.group) },
+            sets_words_from: words_from.is_some(),
             words_from: words_from.unwrap_or(Some(3)),
             names,
             unread,

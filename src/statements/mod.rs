@@ -9,7 +9,7 @@ pub mod method;
 mod purpose;
 pub mod read;
 mod rows;
-mod scope;
+pub mod scope;
 mod steps;
 mod text;
 pub mod verdict;
@@ -89,6 +89,11 @@ impl Checker {
         statements
     }
 
+    /// What the page has said up to the end of the last passage.
+    pub fn scope(&mut self) -> &mut Scope {
+        &mut self.scope
+    }
+
     /// Keeps the cue of a sentence that goes on in the next passage. `done` is where the last statement ends.
     fn leave(&mut self, text: &str, done: usize) {
         let text = text.trim_end();
@@ -120,6 +125,8 @@ impl Checker {
     fn learn(&mut self, statement: &mut Statement, text: &Text, setting: &Setting) {
         let (definition, variables) = (statement.definition.take(), std::mem::take(&mut statement.variables));
         if let (Some(definition), Some(origin)) = (definition, text.excerpt(&statement.range)) {
+            statement.gives_datum =
+                matches!(setting.cue, Cue::Introduction | Cue::Supposition) && !definition.is_result;
             let (name, first) = (definition.name.clone(), &statement.links[0]);
             self.scope.define(
                 definition,

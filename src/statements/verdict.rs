@@ -155,6 +155,8 @@ pub struct Statement {
     /// Its last side, if that is a value which was checked.
     pub result: Option<Range<usize>>,
     pub constraint: Option<Constraint>,
+    /// Whether it gives a letter a value of the author's choice, after «sea» or its kin.
+    pub gives_datum: bool,
     /// What it defines, if it is meant to.
     pub definition: Option<Definition>,
     /// The letters that it leaves free.

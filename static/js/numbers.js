@@ -14,7 +14,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   /** @type {Record<string, [string, string]>} */
   const VERDICTS = {
     proved: ["demostrado", "Demostrado: se cumple con aritmética exacta."],
-    tested: ["contrastado", "Contrastado: se cumple con treinta cifras o más, con la precisión que indica o en una muestra de valores reales de sus letras. No es una demostración."],
+    tested: ["contrastado", "Contrastado: se cumple con muchas cifras, con la precisión que indica o en una muestra de valores reales de sus letras. No es una demostración."],
     partly: ["comprobado en parte", "Comprobado en parte: algún paso se cumple y otro quedó sin evaluar."],
     unchecked: ["sin evaluar", "Sin comprobar."],
   };
@@ -50,7 +50,9 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     if (claim) return { answer: [`Afirmación cuya condición se cumple: ${why}.`], code: claim };
     if (element.closest("[data-wrong]")) return { answer: ["Falso, y citado como tal: se evaluó y no se cumple."] };
     if (element.localName === "math") return { answer: [verdict(element)] };
+    if (checked !== undefined && why) return { answer: [why] };
     if (checked !== undefined) return { answer: [`Comprobado por el enunciado en que está. ${verdict(element)}`] };
+    if (chosen !== undefined && why) return { answer: [why] };
     if (chosen !== undefined) return { answer: ["Elegido por quien escribe, como ejemplo o parámetro: no es un resultado."] };
     if (unproved !== undefined) return { answer: ["Sin comprobar: está escrito a mano y nada lo respalda."] };
     return { answer: ["Notación: una etiqueta, no una cantidad."] };

@@ -32,17 +32,22 @@ fn outcomes(table: &str, text_of: fn(&str) -> &str) -> Vec<(String, String, Outc
         .collect()
 }
 
-#[test]
-fn each_page_is_confirmed_doubted_or_left_alone() {
-    let mut wrong = outcomes(include_str!("../calculus.txt"), |line| line);
+pub fn assert_outcomes(table: &str) {
+    let mut wrong = outcomes(table, |line| line);
     wrong.retain(|(_, expected, Outcome { confirmed, warnings, faults })| match expected.as_str() {
         "holds" => *confirmed == 0 || warnings + faults > 0,
         "silent" => warnings + faults > 0,
         "unconfirmed" => *confirmed > 0,
+        "unchecked" => *confirmed > 0 || warnings + faults > 0,
         "doubtful" => *warnings == 0 || *faults > 0,
         _ => *faults == 0,
     });
     assert!(wrong.is_empty(), "{}", Vec::from_iter(wrong.iter().map(|case| format!("{case:?}"))).join("\n"));
+}
+
+#[test]
+fn each_page_is_confirmed_doubted_or_left_alone() {
+    assert_outcomes(include_str!("../calculus.txt"));
 }
 
 /// `python3 tools/calculus_cases --count 220 --seed 7` wrote the cases.

@@ -26,4 +26,5 @@ mod solve;
 mod solvers;
 mod statements;
 mod templates;
+mod worked;
 mod writing;

@@ -75,13 +75,13 @@ pub fn to_html(
     markup: Markup,
     macros: &mut Arc<Macros>,
 ) -> Option<Page> {
-    let (registry, style, mut marked) = (Registry::default(), Style::default(), String::new());
+    let (registry, style) = (Registry::default(), Style::default());
     let (start, text) = (registry.files.add(source).advanced(part.start), &source.text[part]);
-    match markup {
-        Markup::Latex => marked = latex::as_markdown(text, start),
-        Markup::Markdown => marked = with_items_unindented(text, start),
+    let marked = match markup {
+        Markup::Latex => latex::as_markdown(text, start),
+        Markup::Markdown => with_items_unindented(text, start),
         Markup::Plain | Markup::Html => return None,
-    }
+    };
     // The faults of somebody else's markup are not ours to report.
     let faults = &mut Faults::new();
     let context = Context { registry: &registry, style: &style, macros, citable: &Default::default() };

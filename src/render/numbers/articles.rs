@@ -27,8 +27,14 @@ fn number(ledger: &Ledger, number: &Number, members: &mut Names) {
     members.set("value", ledger.markup(Notation::Name, &breakable(&number.text)));
     members.set("meaning", ledger.label(Notation::Name, &context));
     let (Kind::Computed(name) | Kind::Given(name)) = &number.kind else {
+        if number.kind == Kind::Datum {
+            members.set(
+                "meaning",
+                ledger.label(Notation::Name, &format!("Es un dato del enunciado. {context}")),
+            );
+        }
         return members
-            .set("kind", Variable::text(if number.kind == Kind::Chosen { "chosen" } else { "unproved" }));
+            .set("kind", Variable::text(if number.kind == Kind::Unproved { "unproved" } else { "chosen" }));
     };
     let Some(fact) = ledger.inserts.fact(name) else { return };
     members.set("method", ledger.label(Notation::Source, method(&fact)));

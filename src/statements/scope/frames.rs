@@ -10,6 +10,8 @@ use crate::passages::{Boundary, Passage};
 
 /// Frames that nest deeper than this share the one around them.
 const MAX_FRAMES: usize = 32;
+/// A longer paragraph is more than a title.
+const TITLE_BYTES: usize = 20;
 /// For how many passages a page may still be working in a finite field that it has named.
 const FINITE_FIELD_REACH: usize = 60;
 
@@ -43,8 +45,10 @@ pub struct Frame {
     solution_depth: usize,
     /// What its own words last asked.
     request: Option<Request>,
-    /// The values that its checked statements have ended in.
-    pub results: BTreeSet<Rational>,
+    /// The values that it has given as data, or reached by checked statements.
+    values: BTreeMap<Rational, Standing>,
+    /// The passage whose first word is its title, if nothing else marks where its statement ends.
+    titled_in: Option<usize>,
     /// The letter of its last item.
     last_letter: Option<u8>,
 }
@@ -52,7 +56,7 @@ pub struct Frame {
 impl Frame {
     /// Takes in what one of its items has defined.
     fn absorb(&mut self, item: &Frame) {
-        self.results.extend(item.results.iter().cloned());
+        self.values.extend(item.values.iter().map(|(value, standing)| (value.clone(), *standing)));
         for (name, binding) in &item.bindings {
             match self.bindings.get_mut(name) {
                 None => {
@@ -76,6 +80,13 @@ impl Frame {
             }
         }
     }
+}
+
+/// How a value came to be known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Datum,
+    Result,
 }
 
 /// Where in a page's outline a statement is.
@@ -127,6 +138,20 @@ impl Scope {
     /// Whether this is the statement of an exercise or an example, and not its solution.
     pub fn is_in_question(&self) -> bool {
         self.is_in_statement_of(Block::Exercise)
+    }
+
+    /// Whether the numbers here are an exercise's data. A title in a paragraph holds for that and for the lists after it.
+    pub fn gives_data(&self) -> bool {
+        let innermost = self.frames.last().and_then(|frame| frame.titled_in);
+        self.is_in_question() && innermost.is_none_or(|at| at == self.passages)
+    }
+
+    pub fn note_value(&mut self, value: Rational, standing: Standing) {
+        self.innermost().values.insert(value, standing);
+    }
+
+    pub fn standing_of(&self, value: &Rational) -> Option<Standing> {
+        self.visible().find_map(|frame| frame.values.get(value).copied())
     }
 
     /// Whether this is the statement of a theorem, and not its proof.
@@ -259,6 +284,13 @@ impl Scope {
         }
         if let Some(block) = title {
             self.start_block(block, false);
+            let (passages, frame) = (self.passages, self.innermost());
+            if !frame.is_division
+                && !passage.boundaries.contains(&Boundary::Heading)
+                && passage.text.len() > TITLE_BYTES
+            {
+                frame.titled_in = Some(passages);
+            }
         }
         self.innermost();
         if let Some(is_finite) = outline::names_finite_field(&passage.text) {

@@ -7,8 +7,8 @@ mod frames;
 pub mod outline;
 
 use definition::Definition;
-pub use frames::Position;
 use frames::{Frame, Part};
+pub use frames::{Position, Standing};
 use outline::Block;
 
 use super::read::cues::{Cue, Setting};

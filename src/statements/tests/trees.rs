@@ -42,7 +42,7 @@ fn write_sides(text: &Text, out: &mut String) {
     for mut run in runs::split(&tokens, &text.masked, Dialect::Unknown) {
         letters::mark_functions(&mut run.tokens, &|_| None);
         for side in run.tokens.split(|token| token.relation().is_some()) {
-            for (index, tree) in Side::read(side, false).unwrap().readings.iter().enumerate() {
+            for (index, tree) in Side::read(side, &text.masked, false).unwrap().readings.iter().enumerate() {
                 writeln!(out, "  {}", if index == 0 { "side" } else { "or else" }).unwrap();
                 write_tree(tree, &text.masked, 2, out);
             }
@@ -58,7 +58,9 @@ fn formulas_give_these_trees() {
         let mathml =
             formula::mathml(&mut [Line { tokens, ..Line::default() }], true, ',', &|_| None).unwrap();
         writeln!(out, "{latex}").unwrap();
-        reader::read(&mathml, |_| {}, &mut |passage| write_sides(&Text::of(passage, []).unwrap(), &mut out));
+        reader::read(&mathml, |_| {}, &mut |passage| {
+            write_sides(&Text::of(passage, Vec::new(), false).unwrap(), &mut out)
+        });
     }
     expect_file!["trees.txt"].assert_eq(&out);
 }

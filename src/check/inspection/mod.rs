@@ -1,29 +1,25 @@
 //! Holds a file to the rule for numbers, passage by passage.
 
+mod typed;
+
 use std::ops::Range;
 
 use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
-use super::hints::{self, Setting};
 use super::links::Links;
 use super::rule::{PageRules, Rule};
-use super::symbolic::Symbolic;
-use super::verdicts::{Judged, Verdicts};
+use super::verdicts::Verdicts;
 use super::{labels, marked};
 use crate::diagnostic::{Code, Refusal, Severity, WrongNumber};
 use crate::facts::Origin;
 use crate::facts::phrase::Notation;
 use crate::formula::layout::Layout;
-use crate::maths::number::exact::{self, whole};
-use crate::maths::syntax::number_words;
+use crate::maths::number::exact::whole;
 use crate::maths::syntax::numerals::Dialect;
 use crate::passages::Excerpt;
 use crate::passages::reader;
-use crate::passages::{Annotation, Medium, NumberTag, Passage, Ranges, Role, mask, readable};
+use crate::passages::{Medium, NumberTag, Passage, Ranges, Role, mask, readable};
 use crate::regions;
-use crate::source::level::Level;
 use crate::statements::Checker;
-use crate::statements::verdict::Extent;
-use crate::text::bytes;
 use crate::text::html::Tag;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -48,7 +44,7 @@ pub type RulesAt<'a> = &'a dyn Fn(usize) -> &'a PageRules;
 
 pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
     let (mut findings, mut links, mut marks) = (Findings::default(), Links::default(), Vec::new());
-    let (mut checker, has_formulas) = (Checker::default(), bytes::contains(html, "<math"));
+    let (mut checker, has_outline) = (Checker::default(), reader::needs_outline(html));
     let on_tag = |tag: &Tag| {
         links.collect(tag);
         let origins = tag
@@ -65,7 +61,7 @@ pub fn read<'a>(html: &str, rule: &Rule, rules: RulesAt<'a>) -> Findings {
         if passage.medium == Medium::Svg {
             findings.problems.extend(unset_formula(passage));
         }
-        if has_formulas || !passage.spans.is_empty() || rule.may_hold_number(&passage.text) {
+        if has_outline || !passage.spans.is_empty() || rule.may_hold_number(&passage.text) {
             Inspection { rule, rules, html, passage, findings: &mut findings }.run(&mut checker);
         }
     });
@@ -80,21 +76,6 @@ fn unset_formula(passage: &Passage) -> Option<Problem> {
         "write it with plain letters and signs, or show the SVG with `picture`, which sets its formulas",
     );
     Some(Problem { severity: Severity::Notice, ..Problem::new(Excerpt::new(passage, &range), refusal) })
-}
-
-/// The attributes that say what a typed number was found to be.
-fn typed_mark(kind: &Kind, range: &Range<usize>, judged: &Judged) -> Option<String> {
-    let extent = judged.checked.overlapping(range).map_or(Extent::Partly, |found| found.1);
-    Some(match kind {
-        Kind::Checked if judged.refuted.covers(range) => r#" data-checked="" data-verdict="false""#.into(),
-        Kind::Checked if extent == Extent::Proved => r#" data-checked="""#.into(),
-        Kind::Checked => format!(r#" data-checked="" data-verdict="{}""#, extent.key()),
-        Kind::Chosen => r#" data-chosen="""#.into(),
-        Kind::Unproved => r#" data-unproved="""#.into(),
-        // Only the preview shows a page that has one.
-        Kind::Refused => r#" data-refused="""#.into(),
-        Kind::Computed(_) | Kind::Given(_) | Kind::Notation(_) => return None,
-    })
 }
 
 struct Inspection<'a, 't> {
@@ -121,7 +102,7 @@ impl<'a, 't> Inspection<'a, 't> {
     }
 
     fn count(&mut self, range: &Range<usize>, kind: Kind) -> &mut Number {
-        let is_described = !matches!(kind, Kind::Given(_) | Kind::Chosen | Kind::Unproved);
+        let is_described = !matches!(kind, Kind::Given(_) | Kind::Chosen | Kind::Datum | Kind::Unproved);
         let number = Number {
             kind,
             text: self.text(range).into(),
@@ -186,76 +167,8 @@ impl<'a, 't> Inspection<'a, 't> {
         for (range, mark) in marks.iter() {
             self.marked_number(range, mark, judged.checked.covers(range));
         }
-        self.typed_numbers(&visible, &marks, &judged);
+        self.typed_numbers(&visible, &marks, &judged, checker.scope());
         self.claims();
-    }
-
-    fn typed_numbers(&mut self, visible: &str, marks: &Ranges<&NumberTag>, judged: &Judged) {
-        let math_numbers = self.spans(|role| if let Role::MathNumber(at) = role { Some(*at) } else { None });
-        let unproved = self.spans(|role| matches!(role, Role::Unproved).then_some(()));
-        let (symbolic, mut chosen_to) = (Symbolic::find(self.passage), 0);
-        for range in self.rule.numbers_in(visible).into_iter().filter(|range| !marks.covers(range)) {
-            if !self.rules_at(&range).is_spanish && self.text(&range).starts_with(char::is_alphabetic) {
-                continue;
-            }
-            let formula = self.passage.formula_around(&range);
-            let is_in_formula = formula.is_some();
-            let is_exempt = formula.is_some_and(|formula| formula.annotation == Annotation::Unchecked);
-            let kind = if judged.refused.covers(&range) {
-                Kind::Refused
-            } else if marks.overlapping(&range).is_some() {
-                let message = format!("«{}» reads as one number, which no fact states", self.text(&range));
-                let hint = "separate the two, or compute the whole with `| calc`";
-                self.object(&range, Refusal::new(Code::NoOrigin, message).hint(hint));
-                continue;
-            } else if judged.checked.covers(&range) {
-                Kind::Checked
-            } else if symbolic.covers(&range)
-                || (is_in_formula && matches!(self.text(&range), "0" | "1" | "2" | "𝟎" | "𝟏" | "𝟙"))
-            {
-                Kind::Notation(Notation::Formula)
-            } else if !unproved.covers(&range) && self.is_chosen(&range, &mut chosen_to) {
-                Kind::Chosen
-            } else if is_exempt || self.rules_at(&range).level == Level::Lenient {
-                Kind::Unproved
-            } else if judged.skipped.covers(&range) {
-                self.refuse_typed(&range, Setting::Equation)
-            } else {
-                self.refuse_typed(&range, if is_in_formula { Setting::Formula } else { Setting::Prose })
-            };
-            let math_number = math_numbers.overlapping(&range).map(|found| found.1);
-            let slot =
-                typed_mark(&kind, &range, judged).and_then(|mark| self.mark(&range, &mark, math_number));
-            let is_tolerated = kind == Kind::Unproved && !is_exempt;
-            self.count(&range, kind).slot = slot;
-            if is_tolerated {
-                self.findings.tolerated.extend(self.findings.numbers.last().cloned());
-            }
-        }
-    }
-
-    /// `chosen_to` is where the last chosen number ends, since «5 millones» is found as two.
-    fn is_chosen(&self, range: &Range<usize>, chosen_to: &mut usize) -> bool {
-        let chosen = &self.rules_at(range).chosen;
-        let scaled = range.start..range.end + number_words::scale_suffix(&self.passage.text[range.end..]).1;
-        let is_listed = |range: &Range<usize>| {
-            marked::typed(self.text(range), self.rule.dialect).is_some_and(|value| chosen.contains(&value))
-        };
-        if !chosen.is_empty() && (is_listed(&scaled) || is_listed(range)) {
-            *chosen_to = scaled.end;
-        }
-        range.end <= *chosen_to
-    }
-
-    fn refuse_typed(&mut self, range: &Range<usize>, setting: Setting) -> Kind {
-        let text = self.text(range);
-        let value = marked::typed(text, self.rule.dialect).map_or(text.into(), |value| exact::plain(&value));
-        let hint = hints::no_origin(&self.passage.text, range, &value, setting);
-        self.object(
-            range,
-            Refusal::new(Code::NoOrigin, format!("the number «{text}» has no origin")).hint(hint),
-        );
-        Kind::Refused
     }
 
     fn marked_number(&mut self, range: &Range<usize>, mark: &NumberTag, is_in_true_equation: bool) {
@@ -316,34 +229,6 @@ impl<'a, 't> Inspection<'a, 't> {
                     .hint("use `| percent(decimals=…)`"),
             );
         }
-    }
-
-    /// `math_number` is where the `<mn>` that holds it takes an attribute.
-    fn mark(&mut self, range: &Range<usize>, mark: &str, math_number: Option<usize>) -> Option<Slot> {
-        let raw = self.passage.raw(range);
-        if let Some(at) = math_number {
-            if self.findings.insertions.last().is_some_and(|last| last.0 == at) {
-                return None;
-            }
-            self.findings.insertions.push((at, mark.into()));
-            return Some(self.findings.slot(at));
-        }
-        if self.html[raw.clone()].contains('<') {
-            return None;
-        }
-        let remark = if mark.contains("data-unproved") { r#" title="sin comprobar""# } else { "" };
-        let value = marked::typed(self.text(range), self.rule.dialect).map(|value| exact::plain(&value));
-        let (name, value) = match (self.passage.medium, value) {
-            (Medium::Html, Some(value)) => ("data", format!(r#" value="{value}""#)),
-            (Medium::Html, None) => ("span", String::new()),
-            (Medium::Svg, _) => ("tspan", String::new()),
-            (Medium::Plain, _) => return None,
-        };
-        self.findings.insertions.push((raw.start, format!("<{name}")));
-        let slot = self.findings.slot(raw.start);
-        self.findings.insertions.push((raw.start, format!("{value}{mark}{remark}>")));
-        self.findings.insertions.push((raw.end, format!("</{name}>")));
-        Some(slot)
     }
 
     /// What is said in words: claims, and facts that are a yes or a no.
