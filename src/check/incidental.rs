@@ -81,7 +81,8 @@ pub fn kind_of(text: &str, number: &Range<usize>, is_heading: bool) -> Option<In
         Some(Incidental::Year)
     } else {
         let is_label = LABEL.is_match(before) && !written.contains(',') && !counts_something(after);
-        (is_label || (is_heading && number.start == 0 && !counts_something(after)))
-            .then_some(Incidental::Label)
+        (is_label
+            || (is_heading && number.start == 0 && !after.trim().is_empty() && !counts_something(after)))
+        .then_some(Incidental::Label)
     }
 }

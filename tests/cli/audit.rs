@@ -80,7 +80,7 @@ fn roundings_and_other_arithmetics_are_warnings() {
             .flat_map(|report| described(&report["warnings"])),
     );
     let count = |words: &str| warnings.iter().filter(|warning| warning.contains(words)).count();
-    assert_eq!(["rounded result", "only modulo 5", "only modulo 7"].map(count), [3, 3, 1]);
+    assert_eq!(["rounded result", "only modulo 5", "only modulo 7"].map(count), [1, 3, 1]);
     assert_eq!(
         site.run("audit b.md --modulus 5").passes().out,
         "b.md: 3 equations evaluated, 0 skipped, 0 faults\n"

@@ -83,7 +83,7 @@ fn the_numbers_of_a_checked_limit_need_no_origin_and_the_reader_is_told_how() {
     site.run("build --level strict").passes();
     site.run("check").passes();
     assert_eq!(texts(&site.page(), "math[data-verdict=tested]").len(), 2);
-    for words in ["desarrollo asintótico; coinciden doce cifras", "Se integró numéricamente; coinciden"] {
+    for words in ["desarrollo asintótico; coinciden diez cifras", "Se integró numéricamente; coinciden"] {
         assert!(site.page().contains(words), "{words}");
     }
 }

@@ -54,7 +54,7 @@ fn each_kind_of_tampering_is_found() {
         (">1617<", ">1618<", "is 1617"),
         ("d4", "d5", "has changed"),
         ("Hay ", "Hay 12 o ", "«12» has no origin"),
-        ("Hay ", "Hay once o ", "«once» has no origin"),
+        ("Hay ", "Hay treinta o ", "«treinta» has no origin"),
         ("chess.orbits.total\">35", "chess.orbits.nada\">35", "do not print"),
         (
             "value=\"35\" data-fact=\"chess.orbits.total\">35",

@@ -170,12 +170,17 @@ pub fn assert_prints(site: Site, cases: &str) -> Site {
 /// Each line is `source ⇒ message`, and goes in a page of its own, which must be refused with that code.
 #[track_caller]
 pub fn assert_refuses_as(code: &str, cases: &str) {
+    assert_refuses_at("normal", code, cases);
+}
+
+#[track_caller]
+pub fn assert_refuses_at(level: &str, code: &str, cases: &str) {
     let cases = split_cases(cases);
     let site = Site::empty();
     for (index, (source, _)) in cases.iter().enumerate() {
         site.put(&format!("content/p{index}.md"), format!("# Prueba\n\n{}\n", source.replace('¶', "\n")));
     }
-    let faults = site.faults("");
+    let faults = site.faults(&format!("--level {level}"));
     let is_reported = |index: usize, message: &str| {
         let place = format!("content/p{index}.md:");
         faults

@@ -1,6 +1,6 @@
 //! The three levels, and the numbers that are chosen, unproved or notation.
 
-use crate::fixture::{Site, assert_prints, assert_refuses_as, assert_start, described, texts};
+use crate::fixture::{Site, assert_prints, assert_refuses_at, assert_start, described, texts};
 
 fn report(site: &Site, command: &str) -> serde_json::Value {
     site.run(&format!("{command} --json")).json().remove(0)
@@ -19,7 +19,8 @@ fn numbers_of_a_symbolic_formula_are_notation() {
 
 #[test]
 fn a_formula_that_states_a_value_needs_its_origin() {
-    assert_refuses_as(
+    assert_refuses_at(
+        "strict",
         "no-origin",
         r"$1024$ ⇒ chosen: [1024]
         $T = 1024$ ⇒ «1024»
@@ -73,7 +74,7 @@ fn lenient_publishes_typed_numbers_as_unproved_and_still_refuses_false_ones() {
     let site = Site::empty()
         .with("content/a.md", "# En 1883\n\nHay 64 discos, $T = 1024$, $3n$ y $0.5 + 0.25 = 0.75$.");
     let built = report(&site, "build --level lenient");
-    assert_start(&described(&built["warnings"]), &["no-origin content/a.md:1:6 3 numbers"]);
+    assert_start(&described(&built["warnings"]), &["no-origin content/a.md:3:5 2 numbers"]);
     assert_eq!(texts(&site.page(), "article [data-unproved]"), ["1883", "64", "1024"]);
     assert_eq!(texts(&site.page(), "[data-checked]"), ["0.5", "0.25", "0.75"]);
     assert!(texts(&site.page(), ".caveat")[0].contains("sin comprobar"));

@@ -1,6 +1,6 @@
 //! The rule for numbers.
 
-use crate::fixture::{Site, assert_prints, assert_refuses, texts};
+use crate::fixture::{Site, assert_prints, assert_refuses, assert_refuses_at, texts};
 
 #[test]
 fn each_kind_is_marked_in_the_page() {
@@ -32,7 +32,9 @@ fn a_typed_number_is_refused_at_its_line_and_column_with_all_the_others() {
 
 #[test]
 fn numbers_cannot_be_laundered() {
-    assert_refuses(
+    assert_refuses_at(
+        "strict",
+        "",
         r#"{{ 35 }} ⇒ «35» has no origin
         {% set x = 35 %}{{ x }} ⇒ «35» has no origin
         {{ "3" ~ "5" }} ⇒ «35» has no origin
@@ -103,7 +105,7 @@ fn false_equations_and_claims_stop_the_build() {
         $$\begin{aligned} 3+4 &= 7, \quad \text{(suma)} \\ &= 4+4 = 8 \end{aligned}$$ ⇒ false equation
         $$\begin{aligned} 3 &= 1+2 \\ &\quad + 2+2 \end{aligned}$$ ⇒ is 7
         $$\begin{aligned} x &= y && 1+1=1 \\ &= z \end{aligned}$$ ⇒ is 2
-        10/3 = 3,33 ⇒ takes ≈
+        2/3 = 0,66 ⇒ not 0,66
         1.000 + 1 = 1001 ⇒ the site's signs
         **3** + *1* = 5 ⇒ is 4
         2*3*4 = 25 ⇒ is 24
@@ -194,7 +196,7 @@ fn given_numbers_are_declared_once_and_need_a_source() {
 #[test]
 fn layouts_and_copied_pages_are_held_to_the_rule() {
     Site::saying("Hola")
-        .with("templates/page.html", "<title>a</title>\n<p>© 2026</p>{{ page.content }}")
+        .with("templates/page.html", "<title>a</title>\n<p>© 5026</p>{{ page.content }}")
         .refused(&["templates/page.html:2:6"]);
     let site = Site::saying("![Ejes](ejes.svg)").with("content/ejes.svg", "<svg>\n<text>35</text></svg>");
     site.refused(&["content/ejes.svg:2:7"]);

@@ -131,7 +131,7 @@ fn the_words_of_another_language_are_not_numbers() {
         site.page().contains(r#"<html lang="en">"#) && site.read("dist/numeros.html").contains("otro idioma")
     );
     site.run("check").passes();
-    site.with("content/b.md", "Once.").refused(&["«Once» has no origin"]);
+    site.with("content/b.md", "Once.").run("build --level strict").fails(&["«Once» has no origin"]);
 }
 
 #[test]

@@ -117,7 +117,7 @@ $\sum_{k=1}^{10^9} k^2 = n$ y $\sum_{k=1}^{10^9} k^2 = \sum_{k=0}^{10^9} k^2$
         "Usa una función",
         "Contiene un límite",
         "Quien escribe pidió",
-        "Es una definición",
+        "Depende de lo que significan",
         "Calcularla costaría demasiado",
     ];
     assert_start(

@@ -16,15 +16,13 @@ fn each_solution_is_followed_or_left_alone() {
 
 #[test]
 fn a_wrong_step_gives_a_witness_points_at_the_line_above_and_stops_no_build() {
-    let site = Site::saying(
-        "$$\\begin{align*}\n3x - 4 &= x + 4 \\\\\n2x &= 2\n\\end{align*}$$\n\nY $3x = 12 \\Rightarrow 2x = 2$.",
-    );
+    let site = Site::saying("$$\\begin{align*}\n3x - 4 &= x + 4 \\\\\n2x &= 2\n\\end{align*}$$");
     let report = site.run("build --json --level strict").passes().json().remove(0);
     assert_start(
         &described(&report["warnings"]),
-        &["doubtful content/a.md:8:24 doubtful step: x = 4 solves the line above, and not this one"],
+        &["doubtful content/a.md:5:5 doubtful step: x = 4 solves the line above, and not this one"],
     );
-    assert_eq!(report["warnings"][0]["given"][0]["line"], 8);
+    assert_eq!(report["warnings"][0]["given"][0]["line"], 4);
 }
 
 #[test]
@@ -63,7 +61,7 @@ fn a_rounded_result_passes_below_strict_and_can_still_be_quoted_as_false() {
     let site = Site::saying("Así, $31{,}3/9{,}8 = 3{,}19$.");
     assert_eq!(site.run("build --json").passes().json()[0]["statements"]["tested"], 1);
     site.run("build --level strict").fails(&["a rounded value takes ≈"]);
-    let quoted = r#"Si {{ "$2x + 1 = x + 3$" | wrong }}, {{ "10/3 = 3,33" | wrong }}, {{ "45 + 15 = 1 hora" | wrong }} y {{ "$2x = 8 \Rightarrow x = 3$" | wrong }}."#;
+    let quoted = r#"Si {{ "$2x + 1 = x + 3$" | wrong }}, {{ "10/3 = 3,33" | wrong }}, {{ "45 + 15 = 1 hora" | wrong }} y {{ "$2x = 8 \\Rightarrow x = 3$" | wrong }}."#;
     Site::saying(quoted).run("build --level lenient").passes();
 }
 
@@ -75,7 +73,7 @@ fn data_results_and_labels_stop_a_build_only_at_strict() {
     )
     .with("content/b.md", "# Tema 3\n\nLas tres medianas, en las semanas 4 y 5 del curso 2026/27, el 8 de mayo de 1765, en 2.º y con grado 6. Sea $a = 17$.")
     .with("content/site.toml", DOWNLOADS);
-    assert_start(&site.faults(""), &["no-origin content/a.md:8:70 the number «100»"]);
+    assert_start(&site.faults(""), &["no-origin content/a.md:8:68 the number «100»"]);
     site.edit("content/a.md", "el 100 %", "todo");
     assert!(site.run("build").passes().err.is_empty());
     site.run("check").passes();

@@ -114,7 +114,7 @@ impl Inspection<'_, '_> {
         judged: &Judged,
         scope: &Scope,
     ) -> Option<Kind> {
-        let is_prose = self.passage.formula_around(range).is_none();
+        let is_prose = self.passage.formula_around(range).is_none() && self.passage.medium != Medium::Svg;
         let incidental = is_prose
             .then(|| incidental::kind_of(&self.passage.text, range, self.passage.is_heading))
             .flatten();

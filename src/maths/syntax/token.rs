@@ -153,6 +153,11 @@ pub fn span(tokens: &[Token]) -> Range<usize> {
     start..tokens.last().map_or(0, |last| last.range.end).max(start)
 }
 
+/// One token in the place of several.
+pub fn merged(kind: Kind, tokens: &[Token]) -> Token {
+    Token { kind, range: span(tokens), ..tokens[0].clone() }
+}
+
 /// A row of tokens, and all the rows that are stacked in it.
 pub fn rows(tokens: &[Token]) -> Vec<&[Token]> {
     let (mut rows, mut done) = (vec![tokens], 0);

@@ -60,13 +60,26 @@ impl Judge<'_> {
         self.chain.sides[at].as_ref().is_ok_and(is_wanted)
     }
 
-    /// Whether the last link may set the rest equal to something, as in `f′(x) = 2x − 2 = 0`.
-    fn may_end_in_equation(&self) -> bool {
-        let Knowledge { setting, .. } = self.knowledge;
-        let last = self.chain.relations.len();
-        let may_be_value =
-            self.side_is(last, |side| side.is_result() || (last == 2 && side.symbols().len() == 1));
-        (setting.leads_on && (last == 2 || may_be_value)) || (setting.cue == Cue::Equation && may_be_value)
+    /// Whether a link is one of several equalities, and not the one among them that may be an equation:
+    /// the last of `f′(x) = 2x − 2 = 0`, or the first of `⇒ y − 1 = 2y/2y² = 1/y`.
+    fn is_worked_out(&self, left: usize, right: usize) -> bool {
+        let (setting, relations) = (self.knowledge.setting, &self.chain.relations);
+        let last = relations.len();
+        if last < 2
+            || !relations
+                .iter()
+                .all(|(relation, _)| matches!(relation, Relation::Equal | Relation::Approximate))
+        {
+            return false;
+        }
+        let is_posed = setting.leads_on || setting.cue == Cue::Equation;
+        let ends_in_value = self.side_is(last, |side| side.is_result());
+        let ends_in_equation = ends_in_value
+            || (last == 2 && (setting.leads_on || self.side_is(last, |side| side.symbols().len() == 1)));
+        let starts_in_equation =
+            !ends_in_value && self.side_is(0, |side| side.is_elementary() && side.tree().is_compound());
+        !(right == last && is_posed && ends_in_equation)
+            && !(left == 0 && (is_posed || setting.cue == Cue::Solution) && starts_in_equation)
     }
 
     fn link(&self, left: usize, relation: Relation, right: usize) -> Judgement {
@@ -74,13 +87,7 @@ impl Judge<'_> {
             defines: self.defines && left == 0,
             follows_antiderivative: self.first_antiderivative.is_some_and(|first| first < left),
             has_neighbours: self.chain.relations.len() > 1,
-            is_in_chain: self.chain.relations.len() > 1
-                && self
-                    .chain
-                    .relations
-                    .iter()
-                    .all(|(relation, _)| matches!(relation, Relation::Equal | Relation::Approximate))
-                && !(right == self.chain.relations.len() && self.may_end_in_equation()),
+            is_in_chain: self.is_worked_out(left, right),
             integration_variables: &self.integration_variables,
         };
         let link = match self.chain.link(left, relation, right) {

@@ -44,10 +44,12 @@ pub fn of_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
     let Link { left, relation, right, .. } = *link;
     let is_tail = link.is_tail && left.tokens[0].in_formula && right.tokens[0].in_formula;
     let mismatch = Mismatch { left, right, a, b, relation, text: link.context.text, is_tail };
-    if !link.context.page.is_quoted
-        && b.fraction().is_some_and(|result| mismatch.conversions().contains(result))
-    {
-        return Judgement::tested(Method::of(Technique::Conversion));
+    if !link.context.page.is_quoted {
+        if b.fraction().is_some_and(|result| mismatch.conversions().contains(result)) {
+            return Judgement::tested(Method::of(Technique::Conversion));
+        } else if mismatch.is_in_two_units() {
+            return Reason::Words.into();
+        }
     }
     if !is_modular
         && !link.is_marked_identity()

@@ -1,6 +1,6 @@
 //! Ways of writing that look like false arithmetic and are not.
 
-use num_traits::Signed;
+use num_traits::{Signed, Zero};
 
 use crate::maths::eval::value_of;
 use crate::maths::number::exact::{Operator, Rational, power_of_ten, whole};
@@ -82,10 +82,10 @@ impl Mismatch<'_> {
             || is_legendre_symbol
             || carries_on
             || self.may_be_permutations()
+            || self.may_be_cycles()
             || self.holds_as_binomials()
             || self.is_ratio()
             || self.may_name_elements()
-            || self.is_in_two_units()
             || self.is_division_with_remainder()
             || self.is_made_a_percentage()
     }
@@ -122,6 +122,18 @@ impl Mismatch<'_> {
         is_scaled
             && self.right.has(&Kind::Percent)
             && (a.approximate() / whole(100) - b.approximate()).abs() < unit
+    }
+
+    /// In `(1, 2)(1, 3)` the tuples may be cycles, and their product no dot product.
+    fn may_be_cycles(&self) -> bool {
+        let is_of_cycle =
+            |token: &Token| matches!(token.kind, Kind::Open | Kind::Close | Kind::Comma | Kind::Number(_));
+        [self.left, self.right].iter().any(|side| {
+            side.tokens.iter().all(is_of_cycle)
+                && side.has(&Kind::Comma)
+                && side.tokens.iter().filter(|token| token.kind == Kind::Open).count() > 1
+                && side.numerals().all(|numeral| numeral.value.is_integer() && !numeral.value.is_zero())
+        })
     }
 
     fn may_be_permutations(&self) -> bool {
@@ -255,7 +267,7 @@ impl Mismatch<'_> {
     }
 
     /// «45 + 30 = 1 hora y 15 minutos» goes on after its unit.
-    fn is_in_two_units(&self) -> bool {
+    pub fn is_in_two_units(&self) -> bool {
         let mut words = self.after().split_whitespace().skip(1).filter(|word| *word != "y");
         let goes_on = words.next().is_some_and(|word| {
             word.starts_with(|c: char| c.is_ascii_digit())

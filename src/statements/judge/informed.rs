@@ -250,10 +250,11 @@ impl<'a> Informed<'a> {
 
     /// Whether a link with no free letter left, which fails, is an assertion about what the page has defined.
     fn is_assertion(&self, resolved: &Resolved) -> bool {
-        let has_function = self
-            .link
-            .parts()
-            .any(|part| matches!(part.kind, ExprKind::Apply { .. } | ExprKind::Indexed { .. }));
+        let is_function = |name: &String| {
+            self.knowledge.scope.meaning(name).is_some_and(|meaning| meaning.value().is_none())
+        };
+        let has_function = resolved.used.iter().flatten().any(is_function)
+            || self.link.parts().any(|part| matches!(part.kind, ExprKind::Apply { .. }));
         let has_calculus = self.link.sides().iter().any(|side| has_calculus(side.tree()));
         let is_equality = matches!(self.link.relation, Relation::Equal | Relation::Approximate);
         let uses_only_values =

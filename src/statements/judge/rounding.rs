@@ -77,8 +77,12 @@ pub fn of(link: &Link, a: &Value, b: &Value) -> Option<Rounding> {
     let half_unit = &unit / whole(2);
     if distance >= &unit + &slack {
         None
-    } else if relation == Relation::Equal && unit >= whole(1) && is_small(a) && !link.has_decimals() {
-        // `7/2 = 4` is likelier a slip than a rounding.
+    } else if relation == Relation::Equal
+        && unit >= whole(1)
+        && !link.has_decimals()
+        && (is_small(a) || !a.is_exact())
+    {
+        // `7/2 = 4` is likelier a slip than a rounding, and `√1000 = 32` a claim that a root is whole.
         Some(Rounding::Loose)
     } else if distance <= half_unit {
         Some(Rounding::Right)

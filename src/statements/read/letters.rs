@@ -80,7 +80,8 @@ pub fn mark_differentials(tokens: &mut [Token]) {
             }
         }
     }
-    if !token::has(tokens, &Kind::Integral) {
+    // In `dV/dt` the first d is a letter by itself.
+    if !token::all(tokens).any(|token| token.kind == Kind::Integral || token.letter() == Some("d")) {
         mark(tokens);
     }
 }

@@ -67,6 +67,8 @@ struct Current {
     group: Group,
     joint: Joint,
     before: Option<Group>,
+    /// If the step before is wrong, the one before that.
+    last_sound: Option<Step>,
     /// It is `None` for a first step.
     change: Option<Change>,
     /// Whether it is an answer to the page's question, whatever step comes before it.
@@ -193,6 +195,14 @@ impl Work {
                 found => (found, before),
             }
         });
+        // One wrong line differs from both its neighbours, and is reported once.
+        if let (Some((Comparison { change: Change::Differs { .. }, .. }, _)), Some(sound)) =
+            (&found, &current.last_sound)
+            && let mended @ Comparison { change: Change::None | Change::Gains | Change::Loses, .. } =
+                compare::steps(sound, &after)
+        {
+            found = Some((mended, sound.clone()));
+        }
         let mut joint = current.joint;
         let is_unmatched = found.as_ref().is_none_or(|found| found.0.change >= Change::Unknown);
         if (current.answers_question || (is_unmatched && after.is_solved()))
@@ -204,7 +214,15 @@ impl Work {
         } else if joint == Joint::Answer && current.answers_question {
             joint = Joint::Loose;
         }
-        if joint == Joint::Row && !current.has_held && !around.ends_solved && !after.is_solved() {
+        // Rows that do not narrow an equation down are a list of equations.
+        let is_simpler = found.as_ref().is_some_and(|(_, before)| after.size() < before.size())
+            && around.scope.request().is_none();
+        let is_list = joint == Joint::Row
+            && !current.has_held
+            && !around.ends_solved
+            && !after.is_solved()
+            && !is_simpler;
+        if is_list {
             joint = Joint::Loose;
         }
         let found =
@@ -212,14 +230,11 @@ impl Work {
         current.change = found.as_ref().map(|found| found.0.change.clone());
         match found {
             Some((found, before)) => self.record(&current, verdict::of(&found, &before, joint), &before),
-            None if current.group.is_system || current.group.members.len() > 1 => {
-                let links = current
-                    .group
-                    .members
-                    .iter()
-                    .filter(|member| !member.is_solved())
-                    .map(|member| member.link.clone());
-                self.verdicts.extend(links.map(|link| (link, Reason::Condition.into())));
+            None if is_list || current.group.is_system || current.group.members.len() > 1 => {
+                let groups =
+                    current.before.iter().filter(|_| is_list && !current.has_failed).chain([&current.group]);
+                let equations = groups.flat_map(|group| &group.members).filter(|member| !member.is_solved());
+                self.verdicts.extend(equations.map(|member| (member.link.clone(), Reason::Condition.into())));
             }
             None => {}
         }
@@ -312,6 +327,8 @@ impl Work {
             current.has_held = is_reached && (previous.has_held || previous.change <= Some(Change::Loses));
             current.has_failed = is_reached
                 && (previous.has_failed || matches!(previous.change, Some(Change::Differs { .. })));
+            let is_wrong = matches!(previous.change, Some(Change::Differs { .. }));
+            current.last_sound = previous.before.filter(|_| is_wrong).map(|group| group.whole());
             current.before = Some(previous.group);
         }
         self.current = Some(current);
@@ -356,6 +373,7 @@ impl Current {
             group,
             joint: Joint::None,
             before: None,
+            last_sound: None,
             change: None,
             answers_question: false,
             has_held: false,

@@ -142,6 +142,10 @@ impl Step {
         is_solved(&self.readings[0])
     }
 
+    pub fn size(&self) -> usize {
+        self.readings[0].parts().count()
+    }
+
     pub fn has_equality(&self) -> bool {
         comparisons(&self.readings[0])
             .iter()

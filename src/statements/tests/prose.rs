@@ -93,9 +93,10 @@ fn false_equations() {
     assert_all(
         "F",
         SITE,
-        "√2 = 1\nla mitad de 7 + 5 = 13\ntres + cuatro = ocho\n35 = 36\n10/3 = 3,33\n1 + 1 = 10\n22/7 ≈ 3,15",
+        "√2 = 1\nla mitad de 7 + 5 = 13\ntres + cuatro = ocho\n35 = 36\n2/3 = 0,66\n1 + 1 = 10\n22/7 ≈ 3,15",
     );
-    assert_all("R", Dialect::Unknown, "22/7 ≈ 3,15\n10/3 = 3,33\n0,333 × 3 = 1");
+    assert_all("R", Dialect::Unknown, "22/7 ≈ 3,15\n2/3 = 0,66");
+    assert_all("T", Dialect::Unknown, "10/3 = 3,33\n0,333 × 3 = 1");
 }
 
 #[test]

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::formula::merged;
 use crate::maths::eval::value_of;
 use crate::maths::number::value::Value;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::parser::{self, Syntax};
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::token::{self, Kind, Stack, Token, merged};
 use crate::maths::syntax::tree::{BAR, Expr, ExprKind};
 use crate::passages::readable;
 

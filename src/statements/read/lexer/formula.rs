@@ -10,7 +10,7 @@ use crate::maths::number::Number;
 use crate::maths::number::exact::{self, Operator, power_of_ten, whole};
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
-use crate::maths::syntax::token::{self, Kind, Stack, Token};
+use crate::maths::syntax::token::{self, Kind, Stack, Token, merged};
 use crate::maths::syntax::tree::{ARROW, Expr, is_bold};
 use crate::passages::{Annotation, Formula, readable};
 use crate::statements::read::conditions;
@@ -33,10 +33,6 @@ fn named(name: &str) -> Option<Kind> {
         "lim" | "lím" => Some(Kind::Limit),
         _ => Function::named(name).map(Kind::Function),
     }
-}
-
-pub(super) fn merged(kind: Kind, tokens: &[Token]) -> Token {
-    Token { kind, range: token::span(tokens), ..tokens[0].clone() }
 }
 
 /// What the letters that start a row spell, and how many they are: `sen` with no backslash, or `Δx`.

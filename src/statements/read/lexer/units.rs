@@ -1,10 +1,9 @@
 //! The units of measure that follow a number in a formula: `3 \text{ m}`, `9{,}8\,\mathrm{m/s^2}`.
 
-use super::formula::merged;
 use crate::formula::layout::{Layout, Node};
 use crate::maths::number::exact::Operator;
 use crate::maths::syntax::numerals::superscript_digit;
-use crate::maths::syntax::token::{Kind, Stack, Token};
+use crate::maths::syntax::token::{Kind, Stack, Token, merged};
 use crate::maths::syntax::tree::Expr;
 use crate::maths::syntax::unit;
 use crate::passages::readable;
