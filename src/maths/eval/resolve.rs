@@ -67,6 +67,8 @@ pub struct Resolver<'a> {
     /// The terms of the recurrence that is being worked out.
     terms: Option<(String, BTreeMap<i64, Expr>)>,
     depth: usize,
+    /// Whether a function that the page has not defined is left as it is, and is no error.
+    pub keeps_unknown_functions: bool,
     /// The names whose definitions were used.
     pub used: Vec<String>,
     /// Whether the result rests on a reading that may not be the author's, and so can confirm but not refute.
@@ -89,6 +91,7 @@ impl<'a> Resolver<'a> {
             hidden,
             terms: None,
             depth: 0,
+            keeps_unknown_functions: false,
             used,
             has_guessed: false,
         }
@@ -100,6 +103,10 @@ impl<'a> Resolver<'a> {
 
     fn value_of(&self, name: &str) -> Option<&'a Expr> {
         self.meaning(name)?.value()
+    }
+
+    fn is_undefined(&self, callee: &Expr) -> bool {
+        callee.name().is_some_and(|name| (self.meaning_of)(name.trim_end_matches(PRIME)).is_none())
     }
 
     /// Resolves a tree in which some names keep no meaning from outside.
@@ -446,8 +453,12 @@ impl<'a> Resolver<'a> {
                 if let Some(sequence) = callee.name().filter(|name| name.ends_with('_')) {
                     return self.term(sequence, arguments.remove(0));
                 }
-                let function = self.function(callee)?;
-                self.call(&function, &arguments)
+                match self.function(callee) {
+                    Err(UNKNOWN) if self.keeps_unknown_functions && self.is_undefined(callee) => {
+                        Ok(callee.as_ref().clone().apply(arguments))
+                    }
+                    function => self.call(&function?, &arguments),
+                }
             }
             ExprKind::Derivative { variable, is_partial, body } => {
                 self.derivative(expr, variable, *is_partial, body)

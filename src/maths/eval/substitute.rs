@@ -62,3 +62,31 @@ pub fn substitute(expr: &Expr, values: &[(&str, &Expr)], budget: &Budget) -> Com
     replace(&mut result, &values, budget)?;
     within_limits(result, budget)
 }
+
+/// The tree with a letter in the place of each value of an unknown function, such as `f(a)`.
+/// What holds for all values of those letters holds whatever the function is.
+pub fn with_values_as_letters(expr: &Expr) -> Computed<Expr> {
+    let has_values = expr.has(|part| matches!(part, ExprKind::Apply { .. }));
+    match &expr.kind {
+        _ if !has_values => Ok(expr.clone()),
+        ExprKind::Apply { callee, arguments } => {
+            let written = |argument: &Expr| {
+                argument.name().map(str::to_owned).or(argument.fraction().map(ToString::to_string))
+            };
+            let arguments: Option<Vec<String>> = arguments.iter().map(written).collect();
+            let (name, arguments) = callee.name().zip(arguments).ok_or(ArithmeticError::Unknown)?;
+            Ok(Expr::symbol(format!("{name}({})", arguments.join(", "))))
+        }
+        // A letter would not change with the variable of a binder.
+        ExprKind::Series { .. } | ExprKind::Limit { .. } | ExprKind::Integral { .. } => {
+            Err(ArithmeticError::Unknown)
+        }
+        ExprKind::Fold { terms, .. } if terms.iter().any(Expr::is_dots) => Err(ArithmeticError::Unknown),
+        _ => {
+            let mut changed = expr.clone();
+            changed
+                .try_change_children(|child| with_values_as_letters(child).map(|letters| *child = letters))?;
+            Ok(changed)
+        }
+    }
+}

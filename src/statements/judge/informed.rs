@@ -5,7 +5,7 @@ use super::trial::{Failure, Trial, Tried, antiderivative_variable};
 use crate::maths::eval::numeric::sampling::variables;
 use crate::maths::eval::objects;
 use crate::maths::eval::resolve::{Meaning, Resolver};
-use crate::maths::eval::substitute::substitute;
+use crate::maths::eval::substitute::{substitute, with_values_as_letters};
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed};
 use crate::maths::number::relation::Relation;
@@ -94,12 +94,21 @@ impl<'a> Informed<'a> {
         let meaning_of = |name: &str| self.knowledge.scope.meaning(name);
         let mut resolver =
             Resolver::new(&meaning_of, uses_values, self.place.integration_variables, self.budget);
+        resolver.keeps_unknown_functions = self
+            .link
+            .sides()
+            .iter()
+            .all(|side| side.tree().is_compound() && !matches!(side.tree().kind, ExprKind::Apply { .. }))
+            && self.link.relation == Relation::Equal
+            && !self.link.is_marked_identity();
         let mut readings = Vec::new();
         for reading in &side.readings {
             let at_index = index
                 .map(|(name, place)| substitute(reading, &[(name, &Expr::whole(place))], self.budget))
                 .transpose()?;
-            let resolved = resolver.resolve(at_index.as_ref().unwrap_or(reading));
+            let resolved = resolver
+                .resolve(at_index.as_ref().unwrap_or(reading))
+                .and_then(|tree| with_values_as_letters(&tree));
             match resolved.and_then(|tree| {
                 if has_conjugates(self.link) { with_complex_letters(&tree, self.budget) } else { Ok(tree) }
             }) {
@@ -207,7 +216,9 @@ impl<'a> Informed<'a> {
             // With more letters, or a bare one, an inequality is a hypothesis or needs those of the whole proof.
             let [on_left, on_right] = resolved.sides.each_ref().map(|side| variables(side.tree()));
             let is_limited = premises.iter().any(|premise| variables(&premise.test) == on_left);
-            let is_compound = resolved.sides.iter().all(|side| side.tree().is_compound());
+            let is_compound =
+                resolved.sides.iter().all(|side| side.tree().is_compound() || side.tree().is_symbol("x"))
+                    && self.link.parts().any(Expr::is_compound);
             return setting.is_universal
                 && is_limited
                 && is_compound
@@ -235,6 +246,8 @@ impl<'a> Informed<'a> {
                 differentiates
                     || is_piecewise
                     || has_conjugates(self.link)
+                    || (self.place.is_in_chain
+                        && self.link.parts().any(|part| matches!(part.kind, ExprKind::Apply { .. })))
                     || resolved.sides.iter().any(|side| side.tree().parts().any(Expr::is_matrix))
                     || self.link.symbols().contains("Γ")
                     || self.is_limited_identity(premises)
