@@ -5,6 +5,7 @@ use crate::fixture::{Site, assert_prints};
 const REFERENCE: &str = include_str!("../../docs/reference.md");
 const FIGURES: &str = include_str!("../../docs/figures.md");
 const PUBLICATION: &str = include_str!("../../docs/publication.md");
+const WORKED: &str = include_str!("../../docs/worked-solutions.md");
 const GUIDE: &str = include_str!("../../docs/writing.md");
 
 /// The fenced blocks of a page, each with what follows its opening fence.
@@ -57,4 +58,14 @@ fn the_publication_of_the_manual_builds_and_passes_check() {
     for file in ["buscar.html", "feed.xml", "etiquetas/juegos.html", "2026/index.html"] {
         assert!(site.path("dist").join(file).is_file(), "{file}");
     }
+}
+
+#[test]
+fn the_worked_example_builds_in_silence_and_its_slip_draws_the_warning_that_is_shown() {
+    let site = site_of(WORKED);
+    assert_eq!(site.run("build").passes().err, "");
+    site.edit("content/ejercicios.md", "5x + 6", "5x - 6");
+    let (_, warning) = blocks(WORKED).find(|(info, _)| *info == "text").unwrap();
+    let printed = site.run("build").err;
+    assert!(printed.contains(warning), "{printed}");
 }

@@ -74,7 +74,11 @@ pub fn with_values_as_letters(expr: &Expr) -> Computed<Expr> {
                 argument.name().map(str::to_owned).or(argument.fraction().map(ToString::to_string))
             };
             let arguments: Option<Vec<String>> = arguments.iter().map(written).collect();
-            let (name, arguments) = callee.name().zip(arguments).ok_or(ArithmeticError::Unknown)?;
+            let (name, arguments) = callee
+                .name()
+                .filter(|name| !name.ends_with('_'))
+                .zip(arguments)
+                .ok_or(ArithmeticError::Unknown)?;
             Ok(Expr::symbol(format!("{name}({})", arguments.join(", "))))
         }
         // A letter would not change with the variable of a binder.

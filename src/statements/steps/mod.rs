@@ -136,8 +136,11 @@ impl Work {
         let has_one_unknown = step.unknowns().len() == 1
             && group.members.iter().all(|member| member.unknowns() == step.unknowns());
         let is_root = has_one_unknown && step.has_equality() && last.has_equality();
-        let lacks_roots = matches!(current.change, Some(Change::Loses | Change::Differs { .. }));
         let are_solved = step.is_solved() && last.is_solved();
+        let lacks_roots = match current.change {
+            Some(Change::Differs { .. }) => are_solved,
+            _ => current.change == Some(Change::Loses),
+        };
         match joint {
             _ if group.members.len() == MAX_MEMBERS || (last.link.is_empty() && current.change.is_none()) => {
                 None
