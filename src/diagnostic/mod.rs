@@ -96,7 +96,7 @@ impl Refusal {
             hint,
             file,
             place,
-            premises: Vec::new(),
+            premises: Box::default(),
             wrong_number: None,
         }
     }
@@ -118,7 +118,7 @@ pub struct Fault {
     pub file: String,
     pub place: Option<Place>,
     /// The definitions and conditions that a statement fails with.
-    pub premises: Vec<Place>,
+    pub premises: Box<[Place]>,
     pub wrong_number: Option<Box<WrongNumber>>,
 }
 
@@ -152,7 +152,7 @@ impl Fault {
         if !premises.is_empty() {
             self.message += &format!("; given {}", Vec::from_iter(named).join(" and "));
         }
-        Fault { premises, ..self }
+        Fault { premises: premises.into(), ..self }
     }
 
     /// Names a file, if the fault has none yet.

@@ -16,14 +16,17 @@ use crate::text::html::{self, Tag, Token, is_spoken};
 const MAX_DEPTH: usize = 512;
 
 fn is_block(name: &str) -> bool {
-    match name {
-        "p" | "div" | "blockquote" | "pre" | "hr" | "address" | "figure" | "figcaption" => true,
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "li" | "ul" | "ol" | "dl" | "dt" | "dd" => true,
-        "table" | "caption" | "tr" | "td" | "th" | "details" | "summary" => true,
-        "section" | "article" | "aside" | "nav" | "header" | "footer" | "main" | "body" | "head" => true,
-        "title" | "button" | "option" | "label" | "legend" | "textarea" | "svg" | "text" | "desc" => true,
-        _ => false,
-    }
+    matches!(name, "p" | "div" | "blockquote" | "pre" | "hr" | "address" | "figure" | "figcaption")
+        || matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "li" | "ul" | "ol" | "dl" | "dt" | "dd")
+        || matches!(name, "table" | "caption" | "tr" | "td" | "th" | "details" | "summary")
+        || matches!(
+            name,
+            "section" | "article" | "aside" | "nav" | "header" | "footer" | "main" | "body" | "head"
+        )
+        || matches!(
+            name,
+            "title" | "button" | "option" | "label" | "legend" | "textarea" | "svg" | "text" | "desc"
+        )
 }
 
 fn starts_display(html: &str) -> bool {

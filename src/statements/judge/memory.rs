@@ -14,7 +14,9 @@ const MAX_OUTCOMES: usize = 40_000;
 const LEAST_STEPS: u64 = 20_000;
 
 /// Each outcome with the steps that it took, by the hash of its question.
-pub struct Memory<T>(LazyLock<Mutex<FxHashMap<u64, (Computed<T>, u64)>>>);
+type Outcomes<T> = FxHashMap<u64, (Computed<T>, u64)>;
+
+pub struct Memory<T>(LazyLock<Mutex<Outcomes<T>>>);
 
 impl<T: Clone> Memory<T> {
     pub const fn new() -> Memory<T> {

@@ -167,7 +167,7 @@ pub fn setting(text: &str, range: &Range<usize>, (previous_end, previous_cue): (
         is_listed: is_listed && previous_end > 0 && !lead.contains(['y', 'e']),
         is_governed: match cue {
             Cue::Introduction => words(lead).rev().take(3).any(|word| GOVERNORS.contains(&word.as_str())),
-            _ => !lead.rsplit_once([',', ':']).is_some_and(|(_, clause)| last_in(clause).is_none()),
+            _ => lead.rsplit_once([',', ':']).is_none_or(|(_, clause)| last_in(clause).is_some()),
         },
         is_stipulated: stipulates(lead),
         leads_on: text[range.end..].trim_start().starts_with(ARROWS),

@@ -297,7 +297,7 @@ impl Scope {
             self.finite_field_at = is_finite.then_some(self.passages);
         }
         // The words of a lettered item belong to it, and it has not started yet.
-        if !outline::letters_in(passage).first().is_some_and(|first| first.0 < 4) {
+        if !outline::starts_with_letter(&passage.text) {
             self.hear(&passage.text);
         }
     }

@@ -59,6 +59,11 @@ pub fn block_titled(text: &str) -> Option<Block> {
     (!is_sentence).then_some(block)
 }
 
+/// Whether a text starts with `a.`, `b)` or `(c)`.
+pub fn starts_with_letter(text: &str) -> bool {
+    matches!(text.trim_start_matches([' ', '(']).as_bytes(), [b'a'..=b'z', b'.' | b')', ..])
+}
+
 /// Where a passage's prose starts an item with `a.`, `b)` or `(c)`, and with which letter.
 pub fn letters_in(passage: &Passage) -> Vec<(usize, u8)> {
     static LETTER: LazyLock<Regex> =

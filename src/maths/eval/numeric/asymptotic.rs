@@ -141,27 +141,27 @@ impl Expansion {
         Ok((first, others.times(&self.of_term(first.coefficient.reciprocal()?, first.scale.reciprocal()))))
     }
 
-    fn to_the(&self, power: Interval) -> Computed<Expansion> {
+    fn raised_to(&self, power: Interval) -> Computed<Expansion> {
         if let Some(times @ 0.0..=4.0) = power.whole() {
             return Ok(
                 (0..times as usize).fold(self.constant(Interval::ONE), |product, _| product.times(self))
             );
         } else if self.terms.is_empty() && power.low > 0.0 {
-            return Ok(Expansion::new([], self.rest.as_ref().map(|rest| rest.to_the(power)), self.length));
+            return Ok(Expansion::new([], self.rest.as_ref().map(|rest| rest.raised_to(power)), self.length));
         }
         let (first, small) = self.factored()?;
         let factor = |j: usize| power.minus((j as f64).into());
         let binomial = |k: usize| (0..k).map(factor).fold(inverse_factorial(k), Interval::times);
         Ok(small
             .in_series(binomial)
-            .times(&self.of_term(first.coefficient.power(power)?, first.scale.to_the(power))))
+            .times(&self.of_term(first.coefficient.power(power)?, first.scale.raised_to(power))))
     }
 
     pub fn power(&self, exponent: &Expansion) -> Computed<Expansion> {
         let is_constant =
             exponent.rest.is_none() && exponent.terms.iter().all(|term| term.scale.trend().is_eq());
         if is_constant {
-            return self.to_the(exponent.limit()?);
+            return self.raised_to(exponent.limit()?);
         }
         match self.sign()? {
             Ordering::Equal if exponent.sign()?.is_gt() => Ok(self.clone()),
@@ -210,11 +210,11 @@ impl Expansion {
             |k: usize| if k % 2 == 1 { fraction(alternating(k / 2), k as f64) } else { Interval::ZERO };
         let limit = self.limit()?;
         if limit.is_infinity() {
-            let inverse = self.to_the((-1.0).into())?.scaled((-1.0).into());
+            let inverse = self.raised_to((-1.0).into())?.scaled((-1.0).into());
             return Ok(inverse.in_series(coefficient).shifted(fraction(FRAC_PI_2, limit.low.signum())));
         }
         // arctg x = arctg c + arctg((x − c)/(1 + cx)).
-        let divisor = self.scaled(limit).shifted(Interval::ONE).to_the((-1.0).into())?;
+        let divisor = self.scaled(limit).shifted(Interval::ONE).raised_to((-1.0).into())?;
         Ok(self.parts()?.vanishing.times(&divisor).in_series(coefficient).shifted(limit.rising(libm::atan)))
     }
 
@@ -238,10 +238,10 @@ impl Expansion {
         if limit.low != f64::INFINITY {
             return self.near(limit.gamma()?);
         }
-        let inverse = self.to_the((-1.0).into())?;
+        let inverse = self.raised_to((-1.0).into())?;
         let leading = self.shifted((-0.5).into()).times(&self.ln()?).plus(&self.scaled((-1.0).into()));
         let correction = inverse.scaled(fraction(1.0, 12.0)).shifted(fraction(libm::log(TAU), 2.0));
-        let left_out = Expansion::new([], inverse.to_the(3.0.into())?.bound(), self.length);
+        let left_out = Expansion::new([], inverse.raised_to(3.0.into())?.bound(), self.length);
         leading.plus(&correction).plus(&left_out).exp()
     }
 
@@ -250,11 +250,11 @@ impl Expansion {
         let negated = |expansion: &Expansion| expansion.scaled((-1.0).into());
         match primitive {
             Primitive::Negative => Ok(negated(self)),
-            Primitive::Reciprocal => self.to_the((-1.0).into()),
+            Primitive::Reciprocal => self.raised_to((-1.0).into()),
             Primitive::Root(index) if is_negative && index % 2 == 1 => {
                 Ok(negated(&negated(self).through(primitive)?))
             }
-            Primitive::Root(index) => self.to_the(fraction(1.0, index.into())),
+            Primitive::Root(index) => self.raised_to(fraction(1.0, index.into())),
             Primitive::Exp => self.exp(),
             Primitive::Ln => self.ln(),
             Primitive::Sin => self.sine(0),

@@ -60,7 +60,7 @@ impl Machine<'_> {
         None
     }
 
-    fn to_infinity(&mut self, ranged: &Ranged, from: f64, sign: f64) -> Computed<Interval> {
+    fn out_to_infinity(&mut self, ranged: &Ranged, from: f64, sign: f64) -> Computed<Interval> {
         match self.cut_before_overflow(ranged, from, sign) {
             Some(cut) => self.between_numbers(ranged, from.min(cut), from.max(cut)),
             None => self.along(ranged, Path::Endless { from, sign }),
@@ -84,9 +84,9 @@ impl Machine<'_> {
             return Ok(at_ends);
         }
         match (from.is_finite(), to.is_finite()) {
-            (true, _) => self.to_infinity(ranged, from, 1.0),
-            (_, true) => self.to_infinity(ranged, to, -1.0),
-            _ => Ok(self.to_infinity(ranged, 0.0, 1.0)?.plus(self.to_infinity(ranged, 0.0, -1.0)?)),
+            (true, _) => self.out_to_infinity(ranged, from, 1.0),
+            (_, true) => self.out_to_infinity(ranged, to, -1.0),
+            _ => Ok(self.out_to_infinity(ranged, 0.0, 1.0)?.plus(self.out_to_infinity(ranged, 0.0, -1.0)?)),
         }
     }
 

@@ -115,7 +115,7 @@ impl Program {
         self.times(divisor.through(Primitive::Reciprocal))
     }
 
-    fn to_the(self, exponent: f64) -> Program {
+    fn raised_to(self, exponent: f64) -> Program {
         Program::Power(self.into(), exactly(exponent).into())
     }
 
@@ -145,7 +145,7 @@ fn ratio_of(ratio: Ratio, sine: Program, cosine: Program) -> Program {
 
 fn of_one_argument(function: Function, x: Program) -> Computed<Program> {
     use Primitive::{Abs, Atan, Cos, Exp, Floor, Gamma, Ln, Negative, Normal, Root, Sin};
-    let (one, square) = (|| exactly(1.0), || x.clone().to_the(2.0));
+    let (one, square) = (|| exactly(1.0), || x.clone().raised_to(2.0));
     Ok(match function {
         Function::Factorial => x.factorial(),
         Function::Percent => x.over(exactly(100.0)),
@@ -270,7 +270,7 @@ impl<'a> Compiler<'a> {
             .map(|value| (value.numer().to_i32(), value.denom().to_u32()));
         Ok(match parts {
             Some((Some(above), Some(below @ 2..=15))) => {
-                self.compile(base)?.through(Primitive::Root(below)).to_the(above.into())
+                self.compile(base)?.through(Primitive::Root(below)).raised_to(above.into())
             }
             _ => Program::Power(self.compile(base)?.into(), self.compile(exponent)?.into()),
         })

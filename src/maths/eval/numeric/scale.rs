@@ -94,7 +94,7 @@ impl Scale {
         Scale { powers, exponent: collect(self.exponent.iter().chain(&other.exponent).cloned()) }
     }
 
-    pub fn to_the(&self, power: Interval) -> Scale {
+    pub fn raised_to(&self, power: Interval) -> Scale {
         let multiple =
             |term: &Term| Term { coefficient: term.coefficient.times(power), scale: term.scale.clone() };
         Scale {
@@ -104,7 +104,7 @@ impl Scale {
     }
 
     pub fn reciprocal(&self) -> Scale {
-        self.to_the((-1.0).into())
+        self.raised_to((-1.0).into())
     }
 
     /// Whether it grows, stays at 1 or decays.

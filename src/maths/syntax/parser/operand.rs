@@ -9,6 +9,13 @@ use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token, has};
 use crate::maths::syntax::tree::{Branch, Expr, ExprKind, Fold};
 
+/// What is written under and over a `∑`.
+struct IndexRange<'a> {
+    index: &'a str,
+    from: &'a [Token],
+    to: Option<&'a [Token]>,
+}
+
 fn whole_number(tokens: &[Token]) -> Option<&Rational> {
     let [Token { kind: Kind::Number(readings), .. }] = tokens else { return None };
     readings.first().map(|reading| &reading.value).filter(|value| value.is_integer())
@@ -180,22 +187,24 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads `k = 1` below and `n` above, `1 ≤ k ≤ n` below, or `k ≥ 1` below, which has no upper bound.
-    fn bounds(&mut self) -> Option<(&'a str, &'a [Token], Option<&'a [Token]>)> {
+    fn bounds(&mut self) -> Option<IndexRange<'a>> {
         let (below, above) = (self.eat_script(Stack::Subscript)?, self.eat_script(Stack::Superscript));
         let relations = Vec::from_iter(below.iter().filter_map(Token::relation));
         let sides = Vec::from_iter(below.split(|token| token.relation().is_some()));
         match (&relations[..], &sides[..], above) {
             ([Relation::Equal], &[[index], from], Some(to))
             | ([Relation::AtMost, Relation::AtMost], &[from, [index], to], None) => {
-                Some((index.letter()?, from, Some(to)))
+                Some(IndexRange { index: index.letter()?, from, to: Some(to) })
             }
-            ([Relation::AtLeast], &[[index], from], None) => Some((index.letter()?, from, None)),
+            ([Relation::AtLeast], &[[index], from], None) => {
+                Some(IndexRange { index: index.letter()?, from, to: None })
+            }
             _ => None,
         }
     }
 
     fn series(&mut self, fold: Fold) -> Parsed {
-        let (index, from, to) = self.bounds().ok_or(self.refuse(Reason::Notation))?;
+        let IndexRange { index, from, to } = self.bounds().ok_or(self.refuse(Reason::Notation))?;
         let (from, to) = (self.whole(from)?, to.map_or(Ok(ExprKind::Infinity.into()), |to| self.whole(to))?);
         self.indices.push(index);
         let is_greedy = self.syntax == Syntax::Loose && !has(self.rest, &Kind::Series(fold));
