@@ -157,10 +157,9 @@ impl<'a> Follower<'a> {
     /// Gives the statements the verdicts that they have as steps.
     pub fn finish(mut self, statements: &mut Vec<Statement>, work: &mut Work, settings_at: SettingsAt) {
         self.read_to(self.text.masked.len(), work);
-        work.end_passage();
         let mut verdicts = BTreeMap::from_iter(
-            work.verdicts
-                .drain(..)
+            work.end_passage()
+                .into_iter()
                 .filter(|(link, _)| !link.is_empty())
                 .map(|(link, judgement)| (link.start, judgement)),
         );

@@ -25,6 +25,8 @@ pub enum Technique {
     FirstStep,
     /// It gives the solutions of an equation that was posed before.
     Answer,
+    /// The solutions of the system that is being solved solve it too.
+    OfSystem,
     /// The operations on its arrow were done on the matrix before.
     RowOperations,
     /// Its rows span what those of the matrix before do.
@@ -103,6 +105,7 @@ impl Method {
             Technique::Answer => {
                 "Se buscaron numéricamente las soluciones de lo que se pide resolver, y son estas"
             }
+            Technique::OfSystem => "Se buscaron numéricamente las soluciones del sistema, y la cumplen",
             Technique::RowOperations => "Se hicieron en la matriz anterior las operaciones que indica",
             Technique::RowSpace => "Las filas de cada matriz generan lo mismo que las de la anterior",
         });

@@ -30,9 +30,23 @@ pub enum Change {
         lost: Point,
         gained: Point,
     },
-    /// No solution was found of one of them.
+    /// The first has a solution, and none was found of the second.
+    Excludes {
+        lost: Point,
+    },
+    /// No solution was found of the first.
     Unknown,
     OtherUnknowns,
+}
+
+impl Change {
+    pub fn is_wrong(&self) -> bool {
+        matches!(self, Change::Differs { .. })
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Change::Excludes { .. } | Change::Unknown | Change::OtherUnknowns)
+    }
 }
 
 #[derive(Clone)]
@@ -64,6 +78,7 @@ fn overlap(solutions: Solutions, budget: &Budget) -> Comparison {
     };
     let change = match overlap.only_in {
         [Some(lost), Some(gained)] => Change::Differs { lost, gained },
+        [Some(lost), None] if !overlap.is_shared => Change::Excludes { lost },
         _ if !overlap.is_shared => Change::Unknown,
         [Some(_), None] => Change::Loses,
         [None, Some(_)] => Change::Gains,

@@ -54,6 +54,8 @@ pub enum Joint {
     Equivalent,
     /// «La solución es».
     Answer,
+    /// It comes from a system that is being solved, and has only some of its unknowns.
+    OfSystem,
     /// Some other words, after which it may be the next step or something new.
     Loose,
     None,
@@ -83,7 +85,7 @@ pub struct Lead {
     /// Whether a brace opens a system.
     pub has_brace: bool,
     /// Whether it has a word such as «resuelve».
-    pub asks: bool,
+    asks: bool,
     /// Whether its last sentence names an equation or its solutions.
     pub names_equation: bool,
     /// Whether the words that are read now are a remark on a row of a display.
@@ -177,9 +179,11 @@ impl Lead {
         Lead { all: words, sentence: words, ..Lead::default() }
     }
 
-    /// What follows a request to solve is something new.
-    pub fn mark_request(&mut self) {
-        (self.all.has_other, self.names_equation) = (true, true);
+    /// Whether a word such as «resuelve» has been read since this was last asked. What follows one is something new.
+    pub fn take_request(&mut self) -> bool {
+        self.all.has_other |= self.asks;
+        self.names_equation |= self.asks;
+        std::mem::take(&mut self.asks)
     }
 
     /// Forgets the word that brought in a side condition, as «con» does in «la curva y = x², con x > 0».

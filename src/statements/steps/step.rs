@@ -11,7 +11,7 @@ use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::Computed;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
-use crate::maths::syntax::tree::{Expr, ExprKind};
+use crate::maths::syntax::tree::{Expr, ExprKind, Fold};
 use crate::passages::Excerpt;
 use crate::statements::judge::Knowledge;
 use crate::statements::read::letters;
@@ -140,6 +140,20 @@ impl Step {
 
     pub fn is_solved(&self) -> bool {
         is_solved(&self.readings[0])
+    }
+
+    /// Whether it gives its unknowns their values, as `x = 2` does and `x < 2` does not.
+    pub fn gives_values(&self) -> bool {
+        self.is_solved() && self.has_equality()
+    }
+
+    pub fn is_linear(&self) -> bool {
+        let has_unknowns = |part: &&Expr| !variables(part).is_empty();
+        self.readings[0].parts().filter(has_unknowns).all(|part| match &part.kind {
+            ExprKind::Fold { fold: Fold::Product, terms } => terms.iter().filter(has_unknowns).count() == 1,
+            ExprKind::Fold { .. } | ExprKind::Negative { .. } => true,
+            _ => part.is_condition() || part.name().is_some(),
+        })
     }
 
     pub fn size(&self) -> usize {

@@ -26,27 +26,31 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
         let (uses_definitions, uses_conditions) = (!found.premises.is_empty(), found.uses_limits);
         Judgement::tested(Method { precision, uses_definitions, uses_conditions, ..Method::of(technique) })
     };
-    match &found.change {
-        Change::None if joint == Joint::Answer => tested(Technique::Answer),
-        Change::None => tested(Technique::SameSolutions),
-        Change::Gains if matches!(joint, Joint::Implies | Joint::Row) => tested(Technique::KeptSolutions),
-        Change::Gains => Reason::GainsSolutions.into(),
-        Change::Loses => Reason::LosesSolutions.into(),
-        Change::IfPositive => Reason::Partial.into(),
-        Change::Unknown => Reason::NoSolutions.into(),
-        Change::OtherUnknowns => Reason::OtherUnknowns.into(),
-        Change::Differs { .. } if !found.is_sure => Reason::UnsureMeaning.into(),
-        Change::Differs { lost, gained } => {
-            let (lost, gained) = (written(lost), written(gained));
-            let message = match joint {
-                Joint::Answer => {
-                    format!("doubtful answer: {gained} does not solve what was asked, and {lost} does")
-                }
-                _ => format!("doubtful step: {lost} solves the line above, and not this one"),
-            };
-            let premises =
-                [before.origin.clone()].into_iter().chain(found.premises.iter().cloned()).collect();
-            Judgement { premises, is_notice: true, ..Verdict::Doubtful(message).into() }
+    let doubt = |message: String| {
+        let premises = [before.origin.clone()].into_iter().chain(found.premises.iter().cloned()).collect();
+        Judgement { premises, is_notice: true, ..Verdict::Doubtful(message).into() }
+    };
+    match (&found.change, joint) {
+        (Change::None, Joint::Answer) => tested(Technique::Answer),
+        (Change::None, Joint::OfSystem) => tested(Technique::OfSystem),
+        (Change::None, _) => tested(Technique::SameSolutions),
+        (Change::Gains, Joint::Implies | Joint::Row) => tested(Technique::KeptSolutions),
+        (Change::Gains, _) => Reason::GainsSolutions.into(),
+        (Change::Loses, _) => Reason::LosesSolutions.into(),
+        (Change::IfPositive, _) => Reason::Partial.into(),
+        (Change::Excludes { lost }, Joint::OfSystem) if found.is_sure => {
+            doubt(format!("doubtful step: {} solves the system, and not this line", written(lost)))
+        }
+        (Change::Excludes { .. } | Change::Unknown, _) => Reason::NoSolutions.into(),
+        (Change::OtherUnknowns, _) => Reason::OtherUnknowns.into(),
+        (Change::Differs { .. }, _) if !found.is_sure => Reason::UnsureMeaning.into(),
+        (Change::Differs { lost, gained }, Joint::Answer) => doubt(format!(
+            "doubtful answer: {} does not solve what was asked, and {} does",
+            written(gained),
+            written(lost)
+        )),
+        (Change::Differs { lost, .. }, _) => {
+            doubt(format!("doubtful step: {} solves the line above, and not this one", written(lost)))
         }
     }
 }
