@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::SettingsAt;
 use super::judge::Knowledge;
 use super::method::Technique;
+use super::read::points::GraphPoint;
 use super::read::runs::Run;
 use super::rows::RowStep;
 use super::steps::phrases::{Content, Phrase};
@@ -22,6 +23,7 @@ pub enum Item<'a> {
     Run(Run),
     Phrase(Phrase),
     Rows(RowStep<'a>),
+    Point(GraphPoint<'a>),
 }
 
 impl Item<'_> {
@@ -30,6 +32,7 @@ impl Item<'_> {
             Item::Run(run) => run.range(),
             Item::Phrase(phrase) => phrase.range.clone(),
             Item::Rows(step) => step.range.clone(),
+            Item::Point(point) => point.range(),
         }
     }
 }
@@ -87,6 +90,15 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// A display often ends its sentence with no full stop.
+    fn rest_of_sentence(&self, range: &Range<usize>, knowledge: &Knowledge) -> &str {
+        let rest = self.text.masked.get(range.end..knowledge.setting.sentence.end).unwrap_or_default();
+        let mut lines = rest.match_indices('\n').map(|(at, _)| at);
+        &rest[..lines
+            .find(|at| rest[*at..].trim_start().starts_with(char::is_uppercase))
+            .unwrap_or(rest.len())]
+    }
+
     fn step(
         &self,
         constraint: &Constraint,
@@ -96,7 +108,7 @@ impl<'a> Follower<'a> {
     ) -> Option<Step> {
         let mut step = Step::new(constraint, link, self.text.excerpt(range)?, knowledge)?;
         // What is rejected at once, as in «x = −1, que no vale», is not given as a solution.
-        let rest = self.text.masked.get(range.end..knowledge.setting.sentence.end).unwrap_or_default();
+        let rest = self.rest_of_sentence(range, knowledge);
         step.is_sure &=
             ![" no ", "descart", "absurd", "contradic", "imposible"].iter().any(|word| rest.contains(word));
         Some(step)
@@ -112,10 +124,9 @@ impl<'a> Follower<'a> {
         };
         let (ends_solved, is_boxed) =
             (next_solved.is_some_and(is_near), self.boxes.overlapping(range).is_some());
-        work.take(
-            step,
-            &Circumstances { setting: knowledge.setting, scope: knowledge.scope, is_boxed, ends_solved },
-        );
+        let ends_sentence = !self.rest_of_sentence(range, knowledge).contains(char::is_alphanumeric);
+        let Knowledge { setting, scope, .. } = *knowledge;
+        work.take(step, &Circumstances { setting, scope, is_boxed, ends_solved, ends_sentence });
         self.done = range.end;
     }
 
@@ -135,17 +146,25 @@ impl<'a> Follower<'a> {
     ) {
         self.read_to(range.start, work);
         let Some(constraint) =
-            content.constraint(work.unknown(*is_alone, knowledge.scope), &self.text.masked)
+            content.constraint(work.unknown(*is_alone, knowledge.scope), knowledge.scope, &self.text.masked)
         else {
             return;
         };
-        let place = if let Content::Subject(subject) = content {
-            subject.span.start.min(range.end - 1)..range.end
-        } else {
-            range.clone()
+        let place = match content {
+            Content::Subject(subject) => subject.span.start.min(range.end - 1)..range.end,
+            Content::CriticalPoints => range.end - 1..range.end,
+            _ => range.clone(),
         };
         match (self.step(&constraint, &place, range.clone(), knowledge), content) {
             (Some(step), Content::Subject(_)) => work.take_subject(step, knowledge.scope),
+            (Some(mut step), Content::CriticalPoints) => {
+                // A point where the derivative does not exist may be called critical too.
+                step.is_sure &= step.is_smooth();
+                let function =
+                    knowledge.scope.only_function().and_then(|(name, _)| knowledge.scope.binding(name));
+                step.origin = function.map_or(step.origin, |(binding, _)| binding.origin.clone());
+                work.take_subject(step, knowledge.scope);
+            }
             (Some(step), _) => {
                 self.phrases.push(range.clone());
                 self.hand_over(step, range, knowledge, work);
@@ -205,7 +224,10 @@ fn judge_as_step(statement: &mut Statement, at: usize, as_step: Judgement) {
     let own = &statement.links[at];
     let is_defined = own.verdict.reason() == Some(Reason::Definition)
         && as_step.verdict.reason() == Some(Reason::Condition);
-    if own.verdict.holds()
+    // An inequality that holds wherever its neighbour does may still lose solutions, or gain them.
+    let leans_on_neighbour = own.method.is_some_and(|method| method.uses_conditions)
+        && matches!(as_step.verdict.reason(), None | Some(Reason::LosesSolutions | Reason::GainsSolutions));
+    if (own.verdict.holds() && !leans_on_neighbour)
         || is_defined
         || (!own.premises.is_empty() && own.verdict.fails() && !as_step.verdict.holds())
     {

@@ -23,11 +23,11 @@ use follower::{Follower, Item};
 use judge::{Knowledge, readings, sentence};
 use read::cues::{self, Cue, Setting};
 use read::runs::{self, Run};
-use read::{Context, PageSettings, conditions};
+use read::{Context, PageSettings, conditions, points};
 use scope::{Premise, Scope, outline};
 use steps::{Work, phrases};
 use text::Text;
-use verdict::Statement;
+use verdict::{Statement, Verdict};
 
 use crate::maths::syntax::numerals::Dialect;
 use crate::passages::{Boundary, Medium, Passage};
@@ -172,6 +172,7 @@ impl Checker {
         let mut items = Vec::from_iter(runs::split(&tokens, masked, dialect).into_iter().map(Item::Run));
         items.extend(phrases::find(&tokens, masked).into_iter().map(Item::Phrase));
         items.extend(rows::find(&tokens, masked).into_iter().map(Item::Rows));
+        items.extend(points::on_graph(&tokens, masked).into_iter().map(Item::Point));
         items.sort_by_key(|item| item.range().start);
         let mut follower = Follower::new(text, &tokens, &items);
         let (mut letters, mut assumed) = (letters.into_iter().peekable(), 0);
@@ -197,7 +198,11 @@ impl Checker {
             }
             let end = setting.sentence.end.min(letters.peek().map_or(usize::MAX, |next| next.0));
             let in_sentence = conditions[assumed..].iter().take_while(|condition| condition.0.start < end);
-            let near = in_sentence.filter(|(own, _)| own.start >= setting.sentence.start && *own != range);
+            // What an arrow leads to is a consequence, and no premise.
+            let is_consequence = |own: &Range<usize>| setting.leads_on && own.start >= range.end;
+            let near = in_sentence.filter(|(own, _)| {
+                own.start >= setting.sentence.start && *own != range && !is_consequence(own)
+            });
             let carried = carried.iter().filter(|_| setting.sentence.start == 0);
             let near =
                 Vec::from_iter(carried.chain(near.map(|condition| &condition.1)).take(MAX_NEAR_CONDITIONS));
@@ -206,6 +211,20 @@ impl Checker {
                 Item::Run(run) => run,
                 Item::Phrase(phrase) => {
                     follower.take_phrase(phrase, &knowledge, &mut self.work);
+                    continue;
+                }
+                Item::Point(point) => {
+                    let setting = Setting { cue: Cue::Consequence, ..setting.clone() };
+                    let knowledge = Knowledge { setting: &setting, ..knowledge };
+                    let judge = |run: Run| Checker::judge(text, &run, &knowledge, dialect, settings_at);
+                    if let Some((function, _)) = self.scope.only_function()
+                        && judge(point.is_stationary(function))
+                            .iter()
+                            .flat_map(Statement::verdicts)
+                            .any(Verdict::holds)
+                    {
+                        statements.extend(judge(point.is_on_graph(function)));
+                    }
                     continue;
                 }
                 Item::Rows(step) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::read::{lexer, runs};
+use super::read::{lexer, points, runs};
 use crate::facts::phrase::Notation;
 use crate::maths::syntax::numerals::Dialect;
 use crate::maths::syntax::token::Token;
@@ -10,6 +10,9 @@ use crate::passages::{Annotation, Excerpt, Passage, Ranges, Role, mask};
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
 const RELATIONS: &str = "=<>≤≥≠≈≡≢⩽⩾≃≅∣∤|∈∉⊂⊆≔∼→⟶";
+
+/// With one of these, a formula that has no relation may give roots or a point.
+const HINTS: [&str; 7] = [" tiene ", "punto", "vértice", "áximo", "ínimo", "nflexión", "\u{20d7}"];
 
 pub struct Text<'a> {
     pub masked: String,
@@ -31,7 +34,7 @@ impl<'a> Text<'a> {
             && !written.contains(|c| RELATIONS.contains(c))
             && !written.contains(" es ")
             && !written.contains(" son ")
-            && (passage.formulas.is_empty() || !written.contains(" tiene "))
+            && (passage.formulas.is_empty() || !HINTS.iter().any(|hint| written.contains(hint)))
         {
             return None;
         }
@@ -65,7 +68,9 @@ impl<'a> Text<'a> {
 
     pub fn tokens(&self, dialect: Dialect) -> Vec<Token> {
         let formulas = self.passage.map_or(&[][..], |passage| &passage.formulas);
-        runs::settled(lexer::tokenize(&self.masked, formulas, &self.hidden, dialect), &self.masked)
+        let tokens =
+            runs::settled(lexer::tokenize(&self.masked, formulas, &self.hidden, dialect), &self.masked);
+        points::with_equal_signs(tokens, &self.masked)
     }
 
     /// Whether a short part of it has no prose, and goes from one display to another.

@@ -67,6 +67,8 @@ pub fn judge(
 ) -> Option<Judgement> {
     let is_afresh = match setting.cue {
         Cue::Introduction => setting.is_governed,
+        // The title of a solution is the cue of its first formula.
+        Cue::Solution => !matches!(meaning, Meaning::Function(_)),
         cue => !matches!(cue, Cue::None | Cue::Consequence),
     };
     let given = scope.given_in_question(name).filter(|_| !is_afresh && !setting.leads_on && !is_result)?;

@@ -144,9 +144,11 @@ impl<'a> Informed<'a> {
             !own.is_disjoint(&letters) && !premise.test.has(|part| matches!(part, ExprKind::Apply { .. }))
         };
         let near = Vec::from_iter(self.knowledge.conditions.iter().copied().filter(is_relevant));
-        let earlier = Vec::from_iter(
-            self.knowledge.scope.conditions().filter(is_relevant).filter(|_| !self.link.is_marked_identity()),
-        );
+        // One inequality after another may be a step of solving it, and then it is no premise.
+        let is_lent = |premise: &&Premise| {
+            !self.link.is_marked_identity() && (premise.is_stipulated || self.link.relation.is_equality())
+        };
+        let earlier = Vec::from_iter(self.knowledge.scope.conditions().filter(is_relevant).filter(is_lent));
         let mut sets = vec![near.clone()];
         if near.len() + earlier.len() > 1 {
             sets.push([&near[..], &earlier[..]].concat());
@@ -342,7 +344,8 @@ impl<'a> Informed<'a> {
                 Verdict::Unchecked(Reason::UnknownFunction)
             }
             _ if is_claim && !purpose::is_posed(self.knowledge.setting, is_worked_out) => {
-                Verdict::Doubtful(format!("doubtful equation: {}", failure.finding))
+                let noun = if self.link.relation.is_equality() { "equation" } else { "statement" };
+                Verdict::Doubtful(format!("doubtful {noun}: {}", failure.finding))
             }
             _ if failure.holds_somewhere => Verdict::Unchecked(Reason::Partial),
             _ => Verdict::Unchecked(Reason::Definition),

@@ -30,6 +30,12 @@ fn limits(link: &Link, judgement: &Judgement, is_alone: bool) -> bool {
     let is_plain = link.sides().iter().all(|side| side.is_elementary())
         && !link.symbols().iter().any(|name| name.contains('′'));
     match judgement.verdict {
+        Verdict::Tested
+            if !link.relation.is_equality()
+                && judgement.method.is_some_and(|method| method.uses_conditions) =>
+        {
+            is_plain && is_alone
+        }
         Verdict::Proved | Verdict::Tested => {
             judgement.is_calculation && is_plain && link.sides().iter().any(|side| has_unknowns(side.tree()))
         }

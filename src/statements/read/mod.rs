@@ -9,6 +9,7 @@ pub mod cues;
 pub mod display;
 pub mod letters;
 pub mod lexer;
+pub mod points;
 pub mod runs;
 pub mod side;
 pub mod word_list;

@@ -13,7 +13,7 @@ use outline::Block;
 
 use super::read::cues::{Cue, Setting};
 use crate::maths::eval::numeric::sampling::variables;
-use crate::maths::eval::resolve::{Meaning, PRIME};
+use crate::maths::eval::resolve::{Lambda, Meaning, PRIME};
 use crate::maths::syntax::tree::Expr;
 use crate::passages::Excerpt;
 
@@ -88,6 +88,14 @@ fn body_of(meaning: &Meaning) -> Option<&Expr> {
         Meaning::Function(function) => Some(&function.body),
         Meaning::Unknown => None,
     }
+}
+
+/// The functions that a frame defines, without their derivatives.
+fn functions_of(frame: &Frame) -> impl Iterator<Item = (&str, &Lambda)> {
+    frame.bindings.iter().filter_map(|(name, binding)| match &binding.meaning {
+        Meaning::Function(function) if !name.contains([PRIME, '_']) => Some((name.as_str(), function)),
+        _ => None,
+    })
 }
 
 /// Whether a name is that of a derivative or a term of another: `f′` and `f_x` of f, `a_1` of `a_`.
@@ -169,6 +177,14 @@ impl Scope {
     pub fn given_in_question(&self, name: &str) -> Option<&Binding> {
         let (binding, is_trusted) = self.binding(name)?;
         (is_trusted && !binding.is_of_solution && self.position().is_in_solution).then_some(binding)
+    }
+
+    /// The name and the variable of the function that is being studied, if the text has given only one.
+    pub fn only_function(&self) -> Option<(&str, &str)> {
+        let frame = self.visible().find(|frame| functions_of(frame).next().is_some())?;
+        let [(name, function)] = Vec::from_iter(functions_of(frame).take(2))[..] else { return None };
+        let [variable] = &function.parameters[..] else { return None };
+        self.binding(name)?.1.then_some((name, variable))
     }
 
     pub fn is_matrix(&self, name: &str) -> bool {
@@ -286,8 +302,11 @@ impl Scope {
             let keeps_first_terms = matches!(meaning, Meaning::Recurrence { .. });
             let stem = name.trim_end_matches('_');
             self.distrust(is_new, |other, binding| {
-                let uses_it =
-                    |body: &Expr| body.symbols().iter().any(|used| *used == name || is_derived(used, stem));
+                let is_parameter =
+                    matches!(&binding.meaning, Meaning::Function(own) if own.parameters.contains(&name));
+                let uses_it = |body: &Expr| {
+                    !is_parameter && body.symbols().iter().any(|used| *used == name || is_derived(used, stem))
+                };
                 (is_derived(other, &name) && !keeps_first_terms)
                     || body_of(&binding.meaning).is_some_and(uses_it)
             });

@@ -1,5 +1,6 @@
 //! How the solutions of a step stand to those of the one before.
 
+use super::group::Group;
 use super::step::{KnownValue, Step};
 use crate::maths::eval::Conventions;
 use crate::maths::eval::numeric::sampling::variables;
@@ -52,6 +53,8 @@ impl Change {
 #[derive(Clone)]
 pub struct Comparison {
     pub change: Change,
+    /// A solution that is lost or gained, if that is all the change.
+    pub witness: Option<Point>,
     pub is_rounded: bool,
     pub uses_limits: bool,
     /// The values that it rests on.
@@ -61,7 +64,14 @@ pub struct Comparison {
 
 impl From<Change> for Comparison {
     fn from(change: Change) -> Comparison {
-        Comparison { change, is_rounded: false, uses_limits: false, premises: Vec::new(), is_sure: true }
+        Comparison {
+            change,
+            witness: None,
+            is_rounded: false,
+            uses_limits: false,
+            premises: Vec::new(),
+            is_sure: true,
+        }
     }
 }
 
@@ -76,6 +86,7 @@ fn overlap(solutions: Solutions, budget: &Budget) -> Comparison {
     let Ok(overlap) = OVERLAPS.recall(question, budget, || solutions.compare(budget)) else {
         return Change::Unknown.into();
     };
+    let witness = overlap.only_in.iter().flatten().next().cloned();
     let change = match overlap.only_in {
         [Some(lost), Some(gained)] => Change::Differs { lost, gained },
         [Some(lost), None] if !overlap.is_shared => Change::Excludes { lost },
@@ -84,7 +95,12 @@ fn overlap(solutions: Solutions, budget: &Budget) -> Comparison {
         [None, Some(_)] => Change::Gains,
         [None, None] => Change::None,
     };
-    Comparison { is_rounded: overlap.is_rounded, uses_limits: !solutions.limits.is_empty(), ..change.into() }
+    Comparison {
+        witness,
+        is_rounded: overlap.is_rounded,
+        uses_limits: !solutions.limits.is_empty(),
+        ..change.into()
+    }
 }
 
 /// The usual ways to read the angles and logarithms of two conditions.
@@ -226,6 +242,21 @@ pub fn steps(before: &Step, after: &Step) -> Comparison {
     }
     best.is_sure &= before.is_sure && after.is_sure && before.has_equality() == after.has_equality();
     best
+}
+
+/// Whether the solutions of a system solve an equation in some of its unknowns too. It gives the system as one step.
+pub fn of_system(group: &Group, equation: &Step) -> Option<(Comparison, Step)> {
+    let system = group.whole();
+    let is_whole_system = group.members.len() >= system.unknowns().len().max(2)
+        && system.has_equality()
+        && !group.are_alternatives;
+    if !is_whole_system || !equation.has_equality() || !equation.unknowns().is_subset(&system.unknowns()) {
+        return None;
+    }
+    let mut found = steps(&system, &Step::of_all(&[system.clone(), equation.clone()], Function::And));
+    // A system that is not linear is solved by cases, and some of those lead nowhere.
+    found.is_sure &= system.is_linear();
+    matches!(found.change, Change::None | Change::Excludes { .. }).then_some((found, system))
 }
 
 /// A point as a message gives it: `x = 7/2, y = 1`.

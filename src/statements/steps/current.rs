@@ -24,6 +24,8 @@ pub struct Circumstances<'a> {
     pub is_boxed: bool,
     /// Whether its display goes on to a row that is solved.
     pub ends_solved: bool,
+    /// Whether its sentence says nothing more.
+    pub ends_sentence: bool,
 }
 
 pub struct Current {
@@ -114,6 +116,7 @@ impl Current {
             _ if next.is_solved() && self.is_question && lead.is_copula() => Joint::Answer,
             _ if self.starts_solution && lead.is_plain() && next.is_solved() => Joint::Answer,
             _ if self.starts_solution && lead.is_plain() => Joint::Implies,
+            Joint::Implies if lead.picks && !self.group.is_system => Joint::Loose,
             // In «es decir, 2x = 4 y x = 2» the list goes on with the steps.
             Joint::Beside if self.change.is_some() && !is_solved && !leads_on => Joint::Implies,
             // After a result, «luego» starts something new.
@@ -158,7 +161,11 @@ impl Current {
     fn compared(&self, questions: &Questions, around: &Circumstances) -> Option<(Comparison, Step, Joint)> {
         let (after, scope) = (self.group.whole(), around.scope);
         let found = self.against_before(&after);
-        let is_unmatched = found.as_ref().is_none_or(|(found, _)| found.change.is_undecided());
+        let is_unmatched = found.as_ref().is_none_or(|(found, before)| {
+            found.change.is_undecided()
+                || (self.joint == Joint::Answer
+                    && !verdict::is_step(found, before, &after, self.joint, self.has_held))
+        });
         let is_step = |(found, before, joint): &(Comparison, Step, Joint)| {
             verdict::is_step(found, before, &after, *joint, self.has_held)
         };
@@ -168,6 +175,13 @@ impl Current {
         {
             return Some((answered, question, Joint::Answer));
         }
+        if let Some(system) =
+            self.before.as_ref().filter(|group| group.is_system && self.joint == Joint::Implies)
+            && self.group.members.len() == 1
+            && let Some((implied, system)) = compare::of_system(system, &after)
+        {
+            return Some((implied, system, Joint::OfSystem));
+        }
         let joint =
             if self.answers_question || self.is_listed(&after, around) { Joint::Loose } else { self.joint };
         let found = found.map(|(found, before)| (found, before, joint)).filter(is_step);
@@ -175,12 +189,30 @@ impl Current {
             matches!(around.setting.cue, Cue::Supposition | Cue::Introduction) && after.is_solved();
         if found.as_ref().is_none_or(|(found, ..)| found.change.is_undecided())
             && !self.is_question
-            && let Some((mut implied, system)) = questions.implies(&after, scope)
+            && let Some(question) = questions.only_in(scope.position().frame)
+            && let Some((mut implied, system)) = compare::of_system(question, &after)
         {
-            implied.is_sure &= !is_supposed;
+            implied.is_sure &=
+                !is_supposed && (scope.position().is_in_solution || self.joint == Joint::Implies);
             return Some((implied, system, Joint::OfSystem));
         }
         found
+    }
+
+    /// Whether an answer is the last word on its question. One that solves the step before may list candidates, or one case.
+    fn is_final(&self, found: &Comparison, question: &Step, around: &Circumstances) -> bool {
+        let answer = self.group.whole();
+        let may_be_provisional = answer.has_equality() || found.change == Change::Loses;
+        let solves_last_step = || {
+            self.against_before(&answer).is_some_and(|(last, step)| {
+                last.change == Change::None && step.origin.raw != question.origin.raw
+            })
+        };
+        let counts = answer.unknowns().iter().any(|name| ["n", "k", "m"].contains(name));
+        around.ends_sentence
+            && found.witness.is_some()
+            && !counts
+            && !(may_be_provisional && solves_last_step())
     }
 
     /// Judges this step as far as it goes yet.
@@ -188,7 +220,12 @@ impl Current {
         let compared = self.compared(questions, around);
         self.change = compared.as_ref().map(|(found, ..)| found.change.clone());
         let Some((found, before, joint)) = compared else { return self.as_conditions(around) };
-        let judgement = verdict::of(&found, &before, joint);
+        let judgement = verdict::of(
+            &found,
+            &before,
+            joint,
+            joint == Joint::Answer && self.is_final(&found, &before, around),
+        );
         let mut verdicts = self.shared_out(&judgement, &before);
         if !self.has_held && !self.has_failed && joint != Joint::OfSystem {
             let first_step = Judgement::tested(Method::of(Technique::FirstStep));

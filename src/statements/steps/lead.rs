@@ -36,7 +36,7 @@ const WORDS: [(Word, &str); 3] = [
         entre todo toda otro incognita* formula general segundo grado tenemos tiene tienen es son sera seran nos \
         debe deben ser final primero despues tras cambia* invirtiendo invierte invertimos signo sentido izquierda \
         derecha ultimo su sus cuya cuyas unica como real reales doble buscada pedida tomando tomamos bien cruz \
-        semejantes conjunto intervalo",
+        semejantes conjunto intervalo primera segunda tercera ecuaciones",
     ),
 ];
 /// After one of these a formula is named, and is no result.
@@ -84,6 +84,8 @@ pub struct Lead {
     has_stop: bool,
     /// Whether a brace opens a system.
     pub has_brace: bool,
+    /// Whether it picks one equation among several, as «de la primera» does.
+    pub picks: bool,
     /// Whether it has a word such as «resuelve».
     asks: bool,
     /// Whether its last sentence names an equation or its solutions.
@@ -101,9 +103,11 @@ impl Lead {
     fn word(&mut self, word: String) {
         static KINDS: LazyLock<WordList<Word>> = LazyLock::new(|| WordList::new(WORDS));
         self.asks |= ["resuelv", "resolv", "despeja"].iter().any(|stem| word.starts_with(stem))
-            && !word.ends_with("ndo");
+            && !word.ends_with("ndo")
+            && word != "despejamos";
         self.names_equation |=
             ["ecuacion", "sistema", "soluciones", "raices"].iter().any(|noun| word.contains(noun));
+        self.picks |= ["primera", "segunda", "tercera"].contains(&word.as_str());
         let kind = match (self.last_word.as_str(), word.as_str()) {
             (_, "o" | "u") => {
                 self.has_or = true;

@@ -146,9 +146,17 @@ impl Work {
         if is_alone && !self.awaits_answer() {
             return None;
         }
-        let last =
-            self.current.as_ref().map(|current| &current.group).filter(|_| self.lead.is_of_last_equation());
-        let step = last.or(self.questions.visible(scope).next().map(|question| &question.group))?.whole();
+        let question = self.questions.visible(scope).next().map(|question| &question.group);
+        // After a change of variable, the values are those of the new one.
+        let is_in_new_unknown = |last: &Group| {
+            !last.last().is_solved()
+                && question.is_some_and(|question| question.whole().unknowns() != last.whole().unknowns())
+        };
+        let last = self.current.as_ref().map(|current| &current.group);
+        let step = last
+            .filter(|last| self.lead.is_of_last_equation() || is_in_new_unknown(last))
+            .or(question)?
+            .whole();
         let [only] = Vec::from_iter(step.unknowns())[..] else { return None };
         Some((only.into(), step.has_equality()))
     }

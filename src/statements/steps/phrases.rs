@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::maths::eval::numeric::sampling::variables;
+use crate::maths::eval::resolve::PRIME;
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::number_words::first_word;
@@ -12,9 +13,10 @@ use crate::statements::read::conditions::{self, all_of};
 use crate::statements::read::letters;
 use crate::statements::read::runs::continues;
 use crate::statements::read::side::{self, Side};
+use crate::statements::scope::Scope;
 use crate::statements::verdict::Constraint;
 
-const ROOTS: [&str; 5] = ["raiz", "raices", "ceros", "solucion", "soluciones"];
+const ROOTS: [&str; 7] = ["raiz", "raices", "ceros", "solucion", "soluciones", "critico", "criticos"];
 /// These words may stand between «raíces» and its values.
 const LINKS: [&str; 9] = ["son", "es", "reales", "real", "doble", "unica", "en", "el", "intervalo"];
 /// An answer may end before these words.
@@ -24,6 +26,8 @@ const MAX_VALUES: usize = 8;
 pub enum Content {
     /// An expression whose roots are about to be given.
     Subject(Expr),
+    /// The critical points of the function that is being studied are about to be given.
+    CriticalPoints,
     /// The values of an unknown that is not named, and how far they may be from the true ones.
     Values(Vec<Expr>, f64),
     /// The tokens of a set or an interval that an unnamed unknown is in.
@@ -46,11 +50,16 @@ impl Phrase {
 
 impl Content {
     /// The phrase as a condition. `asked` is the unknown that it may give, and whether that is of an equality.
-    pub fn constraint(&self, asked: Option<(String, bool)>, text: &str) -> Option<Constraint> {
+    pub fn constraint(&self, asked: Option<(String, bool)>, scope: &Scope, text: &str) -> Option<Constraint> {
         let is_of_equality = asked.as_ref().is_some_and(|asked| asked.1);
         let unknown = asked.map(|asked| Expr::symbol(asked.0));
         let (condition, tolerance) = match self {
             Content::Subject(subject) => (subject.clone().compare(Relation::Equal, Expr::whole(0)), 0.0),
+            Content::CriticalPoints => {
+                let (name, variable) = scope.only_function()?;
+                let slope = Expr::symbol(format!("{name}{PRIME}")).apply([Expr::symbol(variable)]);
+                (slope.compare(Relation::Equal, Expr::whole(0)), 0.0)
+            }
             Content::Values(values, tolerance) => {
                 let unknown = unknown?;
                 let roots =
@@ -125,8 +134,10 @@ impl<'a> Pieces<'a> {
     /// The list of numbers that starts at a piece and ends its clause.
     fn values(&self, start: usize) -> Option<Phrase> {
         let first = *self.pieces.get(start)?;
+        let ends_clause = |at: usize| self.pieces.get(at + 1).is_none_or(|next| next[0].kind == Kind::Break);
         let is_set = self.written(start).contains(['∞', '∪'])
-            || self.written(start).trim_start().starts_with(['[', '{']);
+            || self.written(start).trim_start().starts_with(['[', '{'])
+            || (first[0].kind == Kind::Open && first.iter().any(|token| token.kind == Kind::Comma));
         if is_set && first.iter().all(|token| token.relation().is_none()) {
             return Some(Phrase::new(token::span(first), Content::Set(first.to_vec())));
         }
@@ -150,8 +161,7 @@ impl<'a> Pieces<'a> {
             at += 2;
         }
         values.dedup();
-        let ends = self.pieces.get(at + 1).is_none_or(|next| next[0].kind == Kind::Break)
-            || CLOSERS.contains(&self.word(at + 1).as_str());
+        let ends = ends_clause(at) || CLOSERS.contains(&self.word(at + 1).as_str());
         ends.then(|| {
             Phrase::new(
                 first[0].range.start..token::span(self.pieces[at]).end,
@@ -181,6 +191,13 @@ impl<'a> Pieces<'a> {
             .count();
         let is_said = verb.is_some()
             || (next..next + links).any(|word| ["es", "son"].contains(&self.word(word).as_str()));
+        if noun.starts_with("critico") {
+            let end = token::span(self.pieces[at]).end;
+            let is_of_function =
+                is_said && subject.is_none() && self.word(at.wrapping_sub(1)).starts_with("punto");
+            let phrases = [Some(Phrase::new(end..end, Content::CriticalPoints)), self.values(next + links)];
+            return phrases.into_iter().flatten().filter(|_| is_of_function).collect();
+        }
         // «La raíz de 4 es 2» speaks of a square root.
         let subject = subject.filter(|_| !noun.starts_with("solucion") && is_said).map(|at| self.subject(at));
         if matches!(subject, Some(None)) && verb.is_none() {
@@ -196,7 +213,8 @@ pub fn find(tokens: &[Token], text: &str) -> Vec<Phrase> {
     if let Some(alone) = pieces.alone() {
         return vec![alone];
     }
-    let has_noun = ["aíz", "aíces", "aices", "ceros", "oluci"].iter().any(|part| text.contains(part));
+    let has_noun =
+        ["aíz", "aíces", "aices", "ceros", "oluci", "rítico"].iter().any(|part| text.contains(part));
     if !has_noun && !text.contains('∈') {
         return Vec::new();
     }

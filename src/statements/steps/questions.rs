@@ -3,7 +3,6 @@
 use super::compare::{self, Change, Comparison};
 use super::group::Group;
 use super::step::Step;
-use crate::maths::syntax::function::Function;
 use crate::statements::scope::Scope;
 
 /// So many questions are remembered, and an answer is tried in so many.
@@ -56,21 +55,5 @@ impl Questions {
         compared.reduce(|best, other| {
             if other.0.change < best.0.change && other.0.change <= Change::Loses { other } else { best }
         })
-    }
-
-    /// Whether the solutions of the system that is being solved solve an equation in some of its unknowns too.
-    pub fn implies(&self, equation: &Step, scope: &Scope) -> Option<(Comparison, Step)> {
-        let group = self.only_in(scope.position().frame)?;
-        let system = group.whole();
-        let is_whole_system = group.members.len() >= system.unknowns().len().max(2) && system.has_equality();
-        if !is_whole_system || !equation.has_equality() || !equation.unknowns().is_subset(&system.unknowns())
-        {
-            return None;
-        }
-        let mut found =
-            compare::steps(&system, &Step::of_all(&[system.clone(), equation.clone()], Function::And));
-        // A system that is not linear is solved by cases, and some of those lead nowhere.
-        found.is_sure &= system.is_linear();
-        matches!(found.change, Change::None | Change::Excludes { .. }).then_some((found, system))
     }
 }

@@ -156,6 +156,23 @@ impl Step {
         })
     }
 
+    /// Whether it is defined, and has no corner, wherever its unknowns are real.
+    pub fn is_smooth(&self) -> bool {
+        self.readings[0].parts().filter(|part| !variables(part).is_empty()).all(|part| match &part.kind {
+            ExprKind::Power { base, exponent } => {
+                variables(base).is_empty()
+                    || exponent
+                        .fraction()
+                        .is_some_and(|power| power.is_integer() && *power.numer() >= 0.into())
+            }
+            ExprKind::Reciprocal { .. }
+            | ExprKind::Root { .. }
+            | ExprKind::Log { .. }
+            | ExprKind::Cases { .. } => false,
+            _ => !part.has_kink() && part.function() != Some(Function::Ln),
+        })
+    }
+
     pub fn size(&self) -> usize {
         self.readings[0].parts().count()
     }

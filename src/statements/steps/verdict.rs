@@ -3,6 +3,7 @@
 use super::compare::{Change, Comparison, written};
 use super::lead::Joint;
 use super::step::Step;
+use crate::maths::eval::numeric::solutions::Point;
 use crate::maths::syntax::reason::Reason;
 use crate::statements::method::{Method, Precision, Technique};
 use crate::statements::verdict::{Judgement, Verdict};
@@ -20,7 +21,17 @@ pub fn is_step(found: &Comparison, before: &Step, after: &Step, joint: Joint, ha
     }
 }
 
-pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
+/// «14,2 años, es decir, 15» takes a whole number beside the value.
+fn rounds_off(before: &Step, lost: &Point, gained: &Point) -> bool {
+    let is_beside = |a: f64, b: f64| (a - b).abs() < 1.0 && (b - b.round()).abs() < 1e-9;
+    before.gives_values()
+        && before.tolerance > 0.0
+        && lost.iter().zip(gained).all(|(a, b)| is_beside(a.1, b.1))
+}
+
+/// `is_final` says that an answer claims to be all the solutions, and no others.
+pub fn of(found: &Comparison, before: &Step, joint: Joint, is_final: bool) -> Judgement {
+    let witness = found.witness.as_ref().filter(|_| is_final && found.is_sure).map(written);
     let tested = |technique| {
         let precision = if found.is_rounded { Precision::Printed } else { Precision::Exact };
         let (uses_definitions, uses_conditions) = (!found.premises.is_empty(), found.uses_limits);
@@ -34,7 +45,18 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
         (Change::None, Joint::Answer) => tested(Technique::Answer),
         (Change::None, Joint::OfSystem) => tested(Technique::OfSystem),
         (Change::None, _) => tested(Technique::SameSolutions),
-        (Change::Gains, Joint::Implies | Joint::Row) => tested(Technique::KeptSolutions),
+        (Change::Gains, Joint::Implies) => tested(Technique::KeptSolutions),
+        // Squaring an equation gains roots, and nothing that is done to an inequality should.
+        (Change::Gains, Joint::Row) if before.has_equality() => tested(Technique::KeptSolutions),
+        (Change::Gains, _) if let Some(gained) = &witness => {
+            doubt(format!("doubtful answer: {gained} does not solve what was asked"))
+        }
+        (Change::Loses, _)
+            if let Some(lost) = &witness
+                && !before.has_equality() =>
+        {
+            doubt(format!("doubtful answer: it leaves out {lost}, which solves what was asked"))
+        }
         (Change::Gains, _) => Reason::GainsSolutions.into(),
         (Change::Loses, _) => Reason::LosesSolutions.into(),
         (Change::IfPositive, _) => Reason::Partial.into(),
@@ -44,6 +66,9 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint) -> Judgement {
         (Change::Excludes { .. } | Change::Unknown, _) => Reason::NoSolutions.into(),
         (Change::OtherUnknowns, _) => Reason::OtherUnknowns.into(),
         (Change::Differs { .. }, _) if !found.is_sure => Reason::UnsureMeaning.into(),
+        (Change::Differs { lost, gained }, _) if rounds_off(before, lost, gained) => {
+            Reason::NoPrecision.into()
+        }
         (Change::Differs { lost, gained }, Joint::Answer) => doubt(format!(
             "doubtful answer: {} does not solve what was asked, and {} does",
             written(gained),
