@@ -34,6 +34,8 @@ pub enum Reason {
     Partial,
     /// It does not hold with what an earlier formula says of its letters, which may no longer be meant.
     UnsureMeaning,
+    /// It does not hold, and the text says so.
+    Rejected,
     Doubtful,
     /// The author marked it `{.unchecked}`.
     Exempt,
@@ -71,6 +73,7 @@ impl Reason {
             Reason::Vacuous => "vacuous",
             Reason::Partial => "partial",
             Reason::UnsureMeaning => "unsure-meaning",
+            Reason::Rejected => "rejected",
             Reason::Doubtful => "doubtful",
             Reason::Exempt => "exempt",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => "budget",
@@ -110,6 +113,7 @@ impl Reason {
             Reason::Vacuous => "Dice lo mismo a los dos lados.",
             Reason::Partial => "Se cumple solo para algunos valores de sus letras.",
             Reason::UnsureMeaning => "No es seguro qué significan aquí sus letras.",
+            Reason::Rejected => "No se cumple, y el texto lo dice.",
             Reason::Doubtful => "No se cumple para todos los valores: puede ser una ecuación por resolver.",
             Reason::Exempt => "Quien escribe pidió que no se comprobara.",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => {
@@ -147,6 +151,7 @@ impl fmt::Display for Reason {
             Reason::Vacuous => "both sides say the same",
             Reason::Partial => "it holds only for some values of its letters",
             Reason::UnsureMeaning => "what its letters mean here is not certain",
+            Reason::Rejected => "it does not hold, as the text says",
             Reason::Doubtful => "it does not hold for all values",
             Reason::Exempt => "it is marked `{.unchecked}`",
             Reason::Arithmetic(error) => return error.fmt(f),

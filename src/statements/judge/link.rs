@@ -10,9 +10,11 @@ use crate::maths::number::exact::{ArithmeticError, Computed};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
+use crate::maths::syntax::token;
 use crate::maths::syntax::tree::Expr;
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
+use crate::statements::read::cues;
 use crate::statements::read::side::Side;
 use crate::statements::verdict::{Judgement, Verdict};
 
@@ -22,6 +24,11 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
     let found = if has_units { quantities::judge(link, in_numbers) } else { in_numbers(link) };
     let is_of_product =
         |part: &Expr| matches!(part.function(), Some(Function::Norm | Function::InnerProduct));
+    if found.verdict.fails()
+        && let Some(reason) = excuse(link, knowledge)
+    {
+        return reason.into();
+    }
     if found.verdict.fails() && knowledge.scope.has_own_product && link.parts().any(is_of_product) {
         return Reason::UnsureMeaning.into();
     }
@@ -33,6 +40,22 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
         return Reason::NoModulus.into();
     }
     found
+}
+
+/// Why a link that fails is no mistake: the text rejects it too, or gives it as an estimate.
+fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
+    let (text, page) = (link.context.text, &link.context.page);
+    if page.is_quoted || page.is_strict || link.is_marked_identity() {
+        return None;
+    }
+    let after = &text[token::span(link.right.tokens).end..];
+    let is_last = !after.trim_start().starts_with(['=', '≠', '<', '>', '≤', '≥', '≈']);
+    if is_last && link.relation != Relation::Unequal && cues::is_rejected(after) {
+        return Some(Reason::Rejected);
+    }
+    let is_estimate = link.relation == Relation::Approximate
+        && cues::names_estimate(&text[knowledge.setting.sentence.clone()]);
+    is_estimate.then_some(Reason::NoPrecision)
 }
 
 /// Each value of a side with `±` must be a value of the other side, in either order.

@@ -7,6 +7,8 @@ use super::word_list::{WordList, words};
 
 /// How far back, in bytes, a sentence is read.
 const REACH: usize = 400;
+/// How far on, in bytes, a word may reject a statement.
+const REJECTION_REACH: usize = 70;
 const ARROWS: [char; 10] = ['⇒', '⇔', '⟹', '⟺', '⇐', '⟸', '→', '⟶', '↔', '⟷'];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,6 +89,53 @@ pub struct Setting {
     pub sentence: Range<usize>,
 }
 
+/// Whether the words right after a statement say that it is false, as «no se cumple» does.
+pub fn is_rejected(after: &str) -> bool {
+    const REJECTIONS: [&str; 12] = [
+        "falso",
+        "falsa",
+        "absurd",
+        "contradic",
+        "imposible",
+        "incompatible",
+        "no se cumple",
+        "no vale",
+        "no es valid",
+        "no es solucion",
+        "no tiene solucion",
+        "no hay solucion",
+    ];
+    let after = &after[..after.floor_char_boundary(REJECTION_REACH)];
+    // An arrow may lead on to what is absurd.
+    let start = after
+        .char_indices()
+        .find(|(at, _)| after[*at..].chars().take(2).filter(|c| c.is_alphabetic()).count() == 2);
+    let (between, prose) = after.split_at(start.map_or(after.len(), |(at, _)| at));
+    let prose = prose.split(|c: char| c.is_ascii_digit() || "=¿".contains(c)).next().unwrap_or_default();
+    let said = Vec::from_iter(words(prose)).join(" ");
+    let is_next = !between.contains('=') || between.trim_start().starts_with(ARROWS);
+    is_next && REJECTIONS.iter().any(|rejection| said.contains(rejection))
+}
+
+/// Whether a sentence names a method that only estimates a value.
+pub fn names_estimate(sentence: &str) -> bool {
+    const METHODS: [&str; 12] = [
+        "trapecio",
+        "simpson",
+        "riemann",
+        "rectangulos",
+        "taylor",
+        "maclaurin",
+        "tangente",
+        "lineal",
+        "diferencial",
+        "estim",
+        "stirling",
+        "interpol",
+    ];
+    words(sentence).any(|word| METHODS.iter().any(|method| word.starts_with(method)))
+}
+
 fn cue_of(word: &str) -> Option<Cue> {
     static CUES: LazyLock<WordList<Cue>> = LazyLock::new(|| WordList::new(WORDS));
     CUES.get(word)
@@ -103,6 +152,7 @@ pub fn last_in(lead: &str) -> Option<Cue> {
             Some(Cue::Supposition)
         }
         [.., of, which] if of == "de" && which == "donde" => Some(Cue::Consequence),
+        [.., verb, place] if place == "donde" && cue_of(verb) == Some(Cue::Equation) => Some(Cue::Equation),
         // «Se cumple que» asserts, where «que cumple» asks.
         [.., passive, verb, _] if passive == "se" && verb.starts_with("cumpl") => Some(Cue::Consequence),
         [.., passive, verb] if passive == "se" && verb == "cumple" => Some(Cue::Consequence),
