@@ -115,6 +115,7 @@ impl Method {
         if self.samples > 0 {
             text += &format!(", en {} puntos", in_words(self.samples, Agreement::Masculine));
             text += if self.uses_conditions { " que cumplen sus condiciones" } else { "" };
+            text += if self.technique == Technique::Summation { ", allí donde converge" } else { "" };
         } else if self.uses_conditions {
             text += ", con las condiciones que da el texto";
         }

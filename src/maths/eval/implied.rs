@@ -1,4 +1,4 @@
-//! What a name that a page has not defined stands for, given others that it has: `z̄`, `Ā`, `P(Ā)` and `AB⃗`.
+//! What a name that a page has not defined stands for, given others that it has: `z̄`, `Ā`, `P(Ā)`, `P(A|B)` and `AB⃗`.
 
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::tree::{ARROW, BAR, Expr, ExprKind};
@@ -12,8 +12,22 @@ fn opposite_event(probability: &str) -> Option<String> {
     is_simple.then(|| format!("P({opposite}{condition})"))
 }
 
+/// `P(A∪B)` and `P(A|B)`, from the probabilities of the two events and of both.
+fn of_two_events(probability: &str) -> Option<Expr> {
+    let inside = probability.strip_prefix("P(")?.strip_suffix(')')?;
+    let (a, b) = inside.split_once(['∪', '|'])?;
+    let of = |event: &str| Expr::symbol(format!("P({event})"));
+    let both = of(&format!("{}∩{}", a.min(b), a.max(b)));
+    Some(if inside.contains('|') { both.over(of(b)) } else { of(a).plus(of(b)).minus(both) })
+}
+
 /// `value_of` gives the value of a name that the page has defined.
 pub fn value<'a>(name: &str, value_of: &dyn Fn(&str) -> Option<&'a Expr>) -> Option<Expr> {
+    if let Some(formula) =
+        of_two_events(name).filter(|formula| formula.symbols().iter().all(|part| value_of(part).is_some()))
+    {
+        return Some(formula);
+    }
     if let Some(opposite) = opposite_event(name) {
         return value_of(&opposite).map(|_| Expr::whole(1).minus(Expr::symbol(opposite)));
     }

@@ -7,6 +7,7 @@ use crate::maths::eval::CONSTANTS;
 use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::budget::Budget;
 use crate::maths::number::relation::Relation;
+use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{Kind, Token};
 use crate::maths::syntax::tree::ExprKind;
@@ -113,7 +114,12 @@ impl Judge<'_> {
         for left in (0..right - 1).rev().take(MAX_BRIDGES) {
             relation = self.chain.relations[left].0.followed_by(relation)?;
             let are_numbers = is_number(left) && is_number(right);
-            if are_numbers || (is_calculus(left) && self.chain.sides[right].is_ok()) {
+            // The determinant with i, j and k that gives a cross product is not read.
+            let is_cross = self.side_is(left, |side| side.tree().function() == Some(Function::Cross));
+            if are_numbers
+                || (is_cross && is_number(right))
+                || (is_calculus(left) && self.chain.sides[right].is_ok())
+            {
                 let judgement = self.link(left, relation, right);
                 // Two things that are near a third have no precision to keep.
                 if judgement.verdict.holds()

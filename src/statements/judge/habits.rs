@@ -42,6 +42,10 @@ impl Mismatch<'_> {
         self.left.has(kind) || self.right.has(kind)
     }
 
+    fn has_units(&self) -> bool {
+        token::all(self.left.tokens).any(|token| matches!(token.kind, Kind::Unit(_)))
+    }
+
     fn adds(&self) -> bool {
         self.has(&Kind::Operator(Operator::Add)) || self.has(&SUBTRACT)
     }
@@ -147,7 +151,9 @@ impl Mismatch<'_> {
             ),
             _ => None,
         });
-        matrices.next() == Some(true) && matrices.all(|is_permutation| is_permutation)
+        matches!(self.a, Value::Matrix(_))
+            && matrices.next() == Some(true)
+            && matrices.all(|is_permutation| is_permutation)
     }
 
     /// Some authors set a binomial coefficient as a column of two.
@@ -231,11 +237,9 @@ impl Mismatch<'_> {
 
     /// Two bare numbers are seldom a calculation, but those that end `D(1, 2) = 3,88 < 0` are.
     fn is_asserted_tail(&self, a: &Rational, b: &Rational) -> bool {
-        let is_absurd =
-            ["absurd", "contradic", "imposible", "falso"].iter().any(|word| self.after().contains(word));
         let is_rescaled = self.relation == Relation::Equal
             && (1..=6).map(power_of_ten).any(|scale| a * &scale == *b || b * &scale == *a);
-        self.is_tail && !is_absurd && !is_rescaled
+        self.is_tail && !is_rescaled
     }
 
     /// The words that follow the right side.
@@ -259,7 +263,9 @@ impl Mismatch<'_> {
         let unit = first_word(self.after().trim_start()).0;
         let larger = LARGER_UNITS.iter().find(|(names, _)| names.split(' ').any(|name| name == unit));
         match (larger, self.a.fraction()) {
-            (Some((_, sizes)), Some(total)) if self.relation == Relation::Equal && self.right.is_bare() => {
+            (Some((_, sizes)), Some(total))
+                if self.relation == Relation::Equal && self.right.is_bare() && !self.has_units() =>
+            {
                 sizes.iter().map(|size| total / whole(*size)).collect()
             }
             _ => Vec::new(),
@@ -279,7 +285,7 @@ impl Mismatch<'_> {
 
     /// Whether it is one of the habits of informal texts: scores, positions, binary, clock times and loose percentages.
     pub fn is_informal(&self) -> bool {
-        if token::all(self.left.tokens).any(|token| matches!(token.kind, Kind::Unit(_))) {
+        if self.has_units() {
             return false;
         }
         let (Ok(a), Ok(b)) = (self.a.number(), self.b.number()) else {

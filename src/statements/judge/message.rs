@@ -76,6 +76,17 @@ pub fn spelt(tokens: &[Token], text: &str) -> String {
             Kind::Known(Expr { kind: ExprKind::Number(recurring), .. }) => {
                 format!("{}…", exact::fixed(&recurring.approximate(), 8))
             }
+            Kind::Unit(_) => format!(" {}", written.replace(['(', ')'], "").trim()),
+            // The differential has left the top of its fraction.
+            Kind::Number(_) if written.starts_with('d') => "1".into(),
+            Kind::Limit
+                if !matches!(
+                    tokens.get(at + 1).map(|next| &next.kind),
+                    Some(Kind::Stack(Stack::Subscript, _))
+                ) =>
+            {
+                "lim ".into()
+            }
             Kind::Degree => "°".into(),
             Kind::Ellipsis => "…".into(),
             Kind::Comma => ", ".into(),
@@ -147,6 +158,7 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
         format!(" (they differ by {difference})")
     } else if is_rounded
         && relation == Relation::Equal
+        && b.fraction() != Some(&whole(0))
         && modulus.is_none()
         && !a.fraction().zip(b.fraction()).is_some_and(|(a, b)| a.is_integer() && b.is_integer())
     {

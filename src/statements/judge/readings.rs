@@ -156,6 +156,7 @@ fn judge_run(run: &Run, context: &Context, knowledge: &Knowledge) -> Statement {
     });
     settle_decimal_sign(&mut tokens, context.text);
     bracket_divisors(&mut tokens, context.text);
+    letters::hide_other_meanings(&mut tokens, context.text);
     letters::mark_functions(&mut tokens, &|name| knowledge.scope.is_function(name));
     letters::mark_differentials(&mut tokens);
     letters::mark_cross_products(&mut tokens, context.text, &|name| knowledge.scope.is_matrix(name));

@@ -80,7 +80,7 @@ pub fn of(link: &Link, a: &Value, b: &Value) -> Option<Rounding> {
     } else if relation == Relation::Equal
         && unit >= whole(1)
         && !link.has_decimals()
-        && (is_small(a) || !a.is_exact())
+        && (is_small(a) || (!a.is_exact() && side::distance(a, &whole(0).into()) < Some(whole(100))))
     {
         // `7/2 = 4` is likelier a slip than a rounding, and `√1000 = 32` a claim that a root is whole.
         Some(Rounding::Loose)

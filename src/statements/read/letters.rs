@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::side::Side;
 use crate::maths::syntax::function::Function;
+use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, ExprKind, Symbols, is_vector};
 
@@ -84,6 +85,22 @@ pub fn mark_differentials(tokens: &mut [Token]) {
     if !token::all(tokens).any(|token| token.kind == Kind::Integral || token.letter() == Some("d")) {
         mark(tokens);
     }
+}
+
+/// `[x]` may be an integer part, and the primes of `30° 15′` are minutes, so neither is read.
+pub fn hide_other_meanings(tokens: &mut [Token], text: &str) {
+    token::change_rows(tokens, &mut |row| {
+        for at in 1..row.len() {
+            let written = |at: usize| row.get(at).map_or("", |token| &text[token.range.clone()]);
+            let has_bounds =
+                row.get(at + 2).is_some_and(|next| matches!(next.kind, Kind::Stack(Stack::Subscript, _)));
+            let is_integer_part =
+                row[at].letter().is_some() && written(at - 1) == "[" && written(at + 1) == "]" && !has_bounds;
+            if is_integer_part || (matches!(row[at].kind, Kind::Primes(_)) && row[at - 1].is_number()) {
+                row[at].kind = Kind::Opaque(Reason::Ambiguous);
+            }
+        }
+    });
 }
 
 /// Makes a cross product of each `×` and `∧` in a statement that has vectors. `is_matrix` says that of a name.

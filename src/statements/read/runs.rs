@@ -171,6 +171,8 @@ pub fn continues(tokens: &[Token], index: usize) -> bool {
             false
         }
         (Kind::Word, Kind::Bar) | (Kind::Bar, Kind::Word) => !token.spaced,
+        // In «el menor de orden 2 $|A| = 3$» the number is no factor.
+        (Kind::Number(_), Kind::Bar) if token.in_formula && !last.in_formula => !token.spaced,
         _ if is_modulus || !(last.ends_operand() && token.starts_operand()) => true,
         (_, Kind::Word) => false,
         // In a formula, only the end of a cell parts two factors, and the second may belong to the first.

@@ -11,6 +11,7 @@ use super::verdict::{Judgement, Statement};
 use crate::maths::eval::resolve::Meaning;
 use crate::maths::number::exact::Rational;
 use crate::maths::syntax::parser::{self, Syntax};
+use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::token::{self, Kind, Stack, Token};
 use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::Annotation;
@@ -107,10 +108,13 @@ impl RowStep<'_> {
         }
         let has_decimals = token::all(self.before).chain(token::all(self.after)).any(|token| matches!(&token.kind, Kind::Number(readings) if readings.iter().any(|reading| reading.last_place < 0)));
         let operations = label::operations(self.label, masked);
+        let is_label_unread = operations.is_none() && self.label.iter().any(|script| !script.is_empty());
         let reduction =
             verdict::Reduction { matrices, operations, has_tilde: self.has_tilde, has_decimals, modulus };
         let mut judgement = Judgement { range: self.range.clone(), ..reduction.judge(scope)? };
-        if judgement.verdict.fails() {
+        if is_label_unread && judgement.verdict.holds() {
+            judgement = Judgement { range: judgement.range, ..Reason::Notation.into() };
+        } else if judgement.verdict.fails() {
             judgement.premises.extend(text.excerpt(&token::span(self.before)));
         }
         let checked =

@@ -30,6 +30,7 @@ fn is_plain_letter(c: char) -> bool {
 fn named(name: &str) -> Option<Kind> {
     match name {
         "mod" | "mód" => Some(Kind::Operator(Operator::Remainder)),
+        "cte" => Some(Kind::Letter("C".into())),
         "lim" | "lím" => Some(Kind::Limit),
         _ => Function::named(name).map(Kind::Function),
     }

@@ -10,6 +10,11 @@ use crate::passages::readable;
 
 /// A unit with the exponent that its text or the next token has, and how many tokens it takes.
 fn power(tokens: &[Token], text: &str, is_upright: &dyn Fn(&Token) -> bool) -> Option<(Expr, usize)> {
+    if let Kind::Stack(Stack::Fraction, parts) = &tokens.first()?.kind {
+        let whole =
+            |part: &[Token]| product(part, text, is_upright).filter(|(_, length)| *length == part.len());
+        return Some((whole(&parts[0])?.0.over(whole(&parts[1])?.0), 1));
+    }
     let first = tokens.first().filter(|first| is_upright(first))?;
     let is_raised = |token: &Token| {
         matches!(token.kind, Kind::Stack(Stack::Superscript, _))
