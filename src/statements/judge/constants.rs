@@ -26,6 +26,7 @@ fn is_used_as_constant(letter: &str, part: &Expr) -> bool {
         | ("π", _, Some(Function::Circular(_)))
         | ("π" | "i", _, Some(Function::Exp)) => holds(part),
         ("π", _, Some(Function::InverseCircular(_))) => true,
+        ("i", _, Some(Function::Conjugate)) => holds(part),
         ("i", ExprKind::Root { radicand, index: None }, _) => radicand.is_negative(),
         _ => false,
     }

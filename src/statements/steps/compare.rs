@@ -241,6 +241,8 @@ pub fn steps(before: &Step, after: &Step) -> Comparison {
         }
     }
     best.is_sure &= before.is_sure && after.is_sure && before.has_equality() == after.has_equality();
+    // An inequality in many letters is a bound in a proof, which rests on conditions that are said in words.
+    best.is_sure &= after.has_equality() || after.unknowns().len() <= 2;
     best
 }
 
