@@ -169,6 +169,10 @@ impl Fault {
         Fault { severity: Severity::Warning, ..self }
     }
 
+    pub fn into_notice(self) -> Fault {
+        Fault { severity: Severity::Notice, ..self }
+    }
+
     pub fn is_warning(&self) -> bool {
         matches!(self.severity, Severity::Warning | Severity::Notice)
     }

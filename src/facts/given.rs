@@ -2,22 +2,19 @@
 
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
+use super::measurements::{Declaration, Tables};
 use super::node::Node;
-use super::phrase::{Notation, Part, Phrase};
+use super::phrase::{Part, Phrase};
 use super::printed::{NumberFormat, Printed};
 use super::{Fact, Origin};
-use crate::diagnostic::{Code, Faults, Refusal, unknown};
+use crate::diagnostic::{Code, Faults, Refusal};
 use crate::formula::Typesetter;
 use crate::maths::number::exact::Rational;
 use crate::maths::syntax::literal::Literal;
 use crate::maths::syntax::numerals::{self, Dialect};
 use crate::source::bibliography::Citable;
-use crate::source::table::{self, Cell};
+use crate::source::table;
 use crate::source::value::{Entry, Kind, Value};
-use crate::source::{self, Asset};
 
 /// The origin of a number from a source. `code` is the fault code for the place that declares it.
 pub fn origin(
@@ -115,12 +112,20 @@ struct Citation<'a> {
     url: Option<&'a str>,
 }
 
+impl<'a> Citation<'a> {
+    fn within(self, table: &'a [Entry]) -> Citation<'a> {
+        let text =
+            |key: &str| table.iter().find(|entry| entry.key == key).and_then(|entry| entry.value.as_text());
+        if text("source").is_some() { Citation { source: text("source"), url: text("url") } } else { self }
+    }
+}
+
 /// Reads `given` tables.
 pub struct Declarations<'a> {
     pub dialect: Dialect,
     pub code: Code,
     /// The site's CSV files, and the folder where they are looked for besides `content`.
-    pub tables: &'a [Asset],
+    pub tables: &'a Tables,
     pub folder: &'a str,
     pub citable: &'a Citable,
     pub faults: &'a mut Faults,
@@ -138,13 +143,7 @@ impl Declarations<'_> {
         table: &'t [Entry],
         inherited: Citation<'t>,
     ) -> Vec<(&'t Entry, Node)> {
-        let text =
-            |key: &str| table.iter().find(|entry| entry.key == key).and_then(|entry| entry.value.as_text());
-        let citation = if text("source").is_some() {
-            Citation { source: text("source"), url: text("url") }
-        } else {
-            inherited
-        };
+        let citation = inherited.within(table);
         let mut members = Vec::new();
         for entry in table.iter().filter(|entry| entry.key != "source" && entry.key != "url") {
             let name = if entry.key == "value" { name.to_owned() } else { format!("{name}.{}", entry.key) };
@@ -153,88 +152,17 @@ impl Declarations<'_> {
         members
     }
 
-    /// Reads a CSV file as one list per column, under the column's name as written and under an alias that a
-    /// template can type.
-    fn measurements(
-        &self,
-        name: &str,
-        declared: &Value,
-        file: &Value,
-        inherited: Citation,
-    ) -> Result<Node, Faults> {
-        let text = |key: &str| declared.get(key).and_then(Value::as_text);
-        let citation = if text("source").is_some() {
-            Citation { source: text("source"), url: text("url") }
-        } else {
-            inherited
-        };
-        let at_file = |refusal: Refusal| vec![refusal.at(file.place.clone())];
-        let origin = origin(citation.source, citation.url, self.citable, self.code).map_err(at_file)?;
-        let written = file.as_text().unwrap_or_default().replace('\\', "/");
-        let path = written.trim_start_matches("./").trim_start_matches("content/");
-        let beside = format!("{}/{path}", self.folder);
-        let asset = self
-            .tables
-            .iter()
-            .find(|asset| asset.address == path)
-            .or(self.tables.iter().find(|asset| asset.address == beside));
-        let missing = || {
-            Refusal::new(
-                self.code,
-                unknown("file in `content`", path, self.tables.iter().map(|asset| &asset.address)),
-            )
-        };
-        let asset = asset.ok_or_else(missing).map_err(at_file)?;
-        if asset.bytes.len() > table::MAX_BYTES {
-            return Err(at_file(Refusal::new(
-                self.code,
-                format!("a table has at most {} MiB", table::MAX_BYTES >> 20),
-            )));
-        }
-        let text_columns: Vec<&str> = match declared.get("text").map(|names| &names.kind) {
-            Some(Kind::List(names)) => names.iter().filter_map(Value::as_text).collect(),
-            _ => Vec::from_iter(text("text")),
-        };
-        let mut columns: Vec<(String, Node)> = Vec::new();
-        for column in table::parse(
-            &source::decode(&asset.name, asset.bytes.clone()).map_err(|fault| vec![fault])?,
-            &text_columns,
-        )? {
-            let letters =
-                column.name.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect::<String>();
-            let alias = Vec::from_iter(
-                letters.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()),
-            )
-            .join("_");
-            let cell = |(index, cell): (usize, Cell)| match cell {
-                Cell::Empty => Node::Absent,
-                Cell::Number(value) => Node::Fact(Fact::number(
-                    format!("{name}.{}.{index}", column.name),
-                    format!("Dato de la columna «{}»", column.name),
-                    value,
-                    origin.clone(),
-                )),
-                Cell::Text(text) if text.contains(char::is_numeric) => {
-                    Node::Phrase(Phrase::label(Notation::Source, text))
-                }
-                Cell::Text(text) => Node::Text(text),
-            };
-            let list = Node::List(column.cells.into_iter().enumerate().map(cell).collect());
-            if alias != column.name && columns.iter().all(|known| known.0 != alias) {
-                columns.push((alias, list.clone()));
-            }
-            columns.push((column.name, list));
-        }
-        Ok(Node::Group(columns.into()))
-    }
-
     fn member<'t>(&mut self, name: &str, entry: &'t Entry, citation: Citation<'t>) -> Node {
         if let Some(file) = entry.value.get("file").filter(|file| file.as_text().is_some_and(table::is_table))
         {
-            return self.measurements(name, &entry.value, file, citation).unwrap_or_else(|faults| {
-                self.faults.extend(faults);
-                Node::Failed
-            });
+            let (citation, folder, code) = (citation.within(entry.value.entries()), self.folder, self.code);
+            let declared = origin(citation.source, citation.url, self.citable, code)
+                .map(|origin| Declaration { name, settings: &entry.value, file, folder, origin, code });
+            let declared = declared.map_err(|refusal| self.faults.push(refusal.at(file.place.clone())));
+            return declared
+                .ok()
+                .and_then(|declared| self.tables.read(&declared, self.faults))
+                .unwrap_or(Node::Failed);
         }
         if let Kind::Table(inner) = &entry.value.kind {
             return match self.members(name, inner, citation).as_slice() {

@@ -3,6 +3,7 @@
 pub mod calc;
 pub mod given;
 pub mod library;
+pub mod measurements;
 pub mod node;
 pub mod own_solver;
 pub mod phrase;

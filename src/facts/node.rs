@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::measurements::Measurements;
 use super::phrase::{Notation, Phrase, phrase};
 use super::{Fact, Origin};
 use crate::diagnostic::{Refusal, unknown};
@@ -131,6 +132,8 @@ pub enum Node {
     /// Stands for a value whose fault has already been reported.
     Failed,
     List(Arc<[Node]>),
+    /// A list whose items are made when they are asked for.
+    Column(Arc<Measurements>),
     Group(Arc<[(String, Node)]>),
 }
 
@@ -198,6 +201,9 @@ impl Node {
         match self {
             Node::Fact(fact) => vec![fact.clone()],
             Node::List(items) => items.iter().flat_map(Node::facts).collect(),
+            Node::Column(list) => {
+                (0..list.column.rows()).filter_map(|row| Some(list.number(row)?.fact)).collect()
+            }
             Node::Group(members) => members.iter().flat_map(|(_, member)| member.facts()).collect(),
             Node::Text(_) | Node::Phrase(_) | Node::Absent | Node::Failed => Vec::new(),
         }

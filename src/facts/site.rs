@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::given::Declarations;
 use super::library::Library;
+use super::measurements::Tables;
 use super::node::Node;
 use super::own_solver::{Results, Solution};
 use crate::diagnostic::{Code, Fault, Faults, Refusal, parallel};
@@ -11,7 +12,7 @@ use crate::maths::syntax::numerals::Dialect;
 use crate::source::bibliography::Citable;
 use crate::source::settings::Solver;
 use crate::source::value::Kind;
-use crate::source::{Asset, Page, Sources, table};
+use crate::source::{Page, Sources};
 use crate::text::address;
 use crate::text::reserved::FAILED;
 
@@ -24,7 +25,7 @@ pub struct SiteFacts {
     /// The given numbers that every page can use.
     pub given: Vec<(String, Node)>,
     /// The files that a `given` may name.
-    tables: Vec<Asset>,
+    tables: Tables,
 }
 
 /// Stands in a group for the members that an unreadable file may have declared.
@@ -55,8 +56,7 @@ impl SiteFacts {
         if sources.settings.is_unreadable {
             solved.push((FAILED.into(), None));
         }
-        let tables: Vec<Asset> =
-            sources.assets.iter().filter(|asset| table::is_table(&asset.address)).cloned().collect();
+        let tables = Tables::among(&sources.assets);
         SiteFacts { solved, given: shared_given(sources, &tables, faults), tables }
     }
 
@@ -87,7 +87,7 @@ impl SiteFacts {
 
 /// Gathers the site's given numbers from `site.toml`, from the `given` table of any data file, and from the
 /// data file named `given`.
-fn shared_given(sources: &Sources, files: &[Asset], faults: &mut Faults) -> Vec<(String, Node)> {
+fn shared_given(sources: &Sources, files: &Tables, faults: &mut Faults) -> Vec<(String, Node)> {
     let mut tables = vec![(sources.settings.given.as_slice(), Code::Setting)];
     let mut is_incomplete = sources.settings.is_unreadable;
     for (stem, data) in &sources.data {

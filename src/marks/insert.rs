@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::counted::Counted;
 use crate::facts::Fact;
+use crate::facts::measurements::Measurements;
 use crate::facts::node::Node;
 use crate::facts::own_solver::Solution;
 use crate::facts::phrase::{MISSING, Part, Phrase};
@@ -26,6 +27,8 @@ pub enum Insert {
     Phrase(Phrase),
     /// What a reference prints or leads to, which is known once every page has been read.
     Later(Arc<OnceLock<Phrase>>),
+    /// A column of a table, until a template asks for its cells.
+    Column(Arc<Measurements>),
     Drawing(Figure),
     /// A figure's first panel alone, as decoration: in the page, or linked as a file.
     Thumbnail {
@@ -94,13 +97,42 @@ pub fn tables(drawings: &[Arc<Insert>]) -> impl Iterator<Item = (String, &str)> 
         .map(|(csv, number)| (if number == 1 { ".csv".into() } else { format!(".{number}.csv") }, csv))
 }
 
-/// Placeholders from this number on stand for the entries of solutions from authors' solvers.
-const FIRST_DEFERRED: usize = 1 << 30;
+/// Placeholders from the first of these numbers up to the second stand for deferred entries.
+const FIRST_DEFERRED: usize = 1 << 28;
+const MAX_DEFERRED: usize = 0xfff0 << 15;
+
+/// Many values, of which a page prints few. Each is made only when its placeholder is read.
+#[derive(Clone)]
+pub enum Deferred {
+    Solution(Arc<Solution>),
+    Column(Arc<Measurements>),
+}
+
+impl Deferred {
+    fn size(&self) -> usize {
+        match self {
+            Deferred::Solution(solution) => solution.size(),
+            Deferred::Column(list) => list.column.rows(),
+        }
+    }
+
+    fn insert(&self, entry: usize) -> Option<Insert> {
+        match self {
+            Deferred::Solution(solution) => match solution.node(entry) {
+                Node::Fact(fact) => Some(Insert::Number(fact.into())),
+                _ => None,
+            },
+            Deferred::Column(list) => {
+                list.number(entry).map(Insert::Number).or_else(|| list.label(entry).map(Insert::Phrase))
+            }
+        }
+    }
+}
 
 pub struct Inserts {
     all: RwLock<Vec<Arc<Insert>>>,
-    /// The deferred solutions, each with the number of its first placeholder.
-    deferred: RwLock<Vec<(usize, Arc<Solution>)>>,
+    /// What is deferred, each with the number of its first placeholder.
+    deferred: RwLock<Vec<(usize, Deferred)>>,
     /// Every fact that has been handed to a template, by name. A solution's facts are entered
     /// when they are first used.
     ledger: RwLock<FxHashMap<String, Arc<Fact>>>,
@@ -132,12 +164,15 @@ impl Inserts {
         reserved::placeholder(all.len() - 1)
     }
 
-    /// Sets a placeholder aside for each entry of a solution, and returns the number of the first.
-    pub fn defer(&self, solution: &Arc<Solution>) -> usize {
+    /// Sets a placeholder aside for each entry, and returns the number of the first. It is `None` if they have run out.
+    pub fn defer(&self, entries: Deferred) -> Option<usize> {
         let mut deferred = self.deferred.write().unwrap();
         let first = deferred.last().map_or(FIRST_DEFERRED, |(first, last)| first + last.size());
-        deferred.push((first, solution.clone()));
-        first
+        if first + entries.size() > MAX_DEFERRED {
+            return None;
+        }
+        deferred.push((first, entries));
+        Some(first)
     }
 
     fn get(&self, number: usize) -> Option<Arc<Insert>> {
@@ -145,9 +180,9 @@ impl Inserts {
             return self.all.read().unwrap().get(number).cloned();
         }
         let deferred = self.deferred.read().unwrap();
-        let (first, solution) = deferred.iter().find(|(first, solution)| number < first + solution.size())?;
-        let Node::Fact(fact) = solution.node(number - first) else { return None };
-        let insert = Insert::Number(fact.into());
+        let (first, entries) =
+            deferred.get(deferred.partition_point(|(first, entries)| first + entries.size() <= number))?;
+        let insert = entries.insert(number - first)?;
         self.enter_facts(&insert);
         Some(Arc::new(insert))
     }

@@ -8,7 +8,7 @@ use tera::{Map, Value};
 
 use crate::facts::node::Node;
 use crate::facts::own_solver::{Solution, Structure};
-use crate::marks::insert::{Insert, Inserts};
+use crate::marks::insert::{Deferred, Insert, Inserts};
 use crate::source::value::{self as source, Entry, Kind};
 use crate::text::reserved::{self, FAILED};
 
@@ -57,6 +57,7 @@ impl Variable {
             Node::Absent => Variable::none(),
             Node::Failed => Variable::text(FAILED),
             Node::List(items) => Variable::list(items.iter().map(|item| Variable::facts(item, inserts))),
+            Node::Column(list) => Variable::text(&inserts.placeholder(Insert::Column(list.clone()))),
             Node::Group(members) => Variable::group(
                 members.iter().map(|(key, member)| (reserved::quoted(key), Variable::facts(member, inserts))),
             ),
@@ -65,7 +66,10 @@ impl Variable {
 
     /// Gives what `facts` would for the solution's root, in much less memory.
     pub fn solution(solution: &Arc<Solution>, inserts: &Inserts) -> Variable {
-        Variable::entry(solution, Solution::ROOT, inserts.defer(solution), inserts)
+        match inserts.defer(Deferred::Solution(solution.clone())) {
+            Some(first) => Variable::entry(solution, Solution::ROOT, first, inserts),
+            None => Variable::facts(&solution.node(Solution::ROOT), inserts),
+        }
     }
 
     fn entry(solution: &Solution, entry: usize, first_placeholder: usize, inserts: &Inserts) -> Variable {

@@ -115,41 +115,6 @@ fn a_drawn_or_written_svg_holds_facts_and_can_be_downloaded() {
     site.run("check").passes();
 }
 
-fn measurements(csv: &str) -> Site {
-    Site::saying("{{ given.t.ano | join(sep=\"|\") }} / {{ given.t[\"Peso\"] | join(sep=\"|\") }}")
-        .with("content/site.toml", "[given.t]\nsource = 'Báscula'\nfile = 'data/mis pesos.CSV'")
-        .with("content/data/mis pesos.CSV", csv)
-}
-
-#[test]
-fn a_table_reads_alike_however_a_spreadsheet_saved_it() {
-    for csv in [
-        "Año,Peso\n2024,1234.5\n2025,-0.25\n",
-        "\u{feff}Año;Peso\r\n2024;1.234,5\r\n2025;-0,25\r\n;\r\n\r\n",
-        "sep=;\nAño ; Peso;\n\n2024; 1 234,5;\n2025;−,25",
-        "\"Año\",\"Peso\"\n2024,\"1234,5\"\n2025,\"-2,5E-1\"\n",
-        "# Exportado, en casa\nMis pesos;\n;\nAño;Peso\n2024;1234,5\n2025;-0,25\n",
-        "Año\tPeso\n2024\t1,234.5\n2025\t-0.25\n",
-    ] {
-        assert_eq!(
-            texts(&measurements(csv).built().page(), ".prose > p"),
-            ["2024|2025 / 1234,5|−0,25"],
-            "{csv}"
-        );
-    }
-}
-
-#[test]
-fn a_bad_cell_is_named_by_row_and_column() {
-    measurements("Año;Peso\n2024;1,5\n\n2025;n/d\n")
-        .refused(&["row 4, column `Peso`: «n/d»", "mis pesos.CSV:4:6"]);
-    measurements("Año;Peso\n2024;1.234\n").refused(&["row 2, column `Peso`: «1.234» may be a decimal"]);
-    let labelled = measurements("Año;Peso\n1;5\n2;6\n3 o más;7\n");
-    labelled.edit("content/site.toml", "file =", "text = ['Año']\nfile =");
-    assert_eq!(texts(&labelled.built().page(), ".prose > p"), ["1|2|3 o más / 5|6|7"]);
-    measurements("Año,Peso\n2024,1,5\n").refused(&["row 2, column 3"]);
-}
-
 #[test]
 fn a_negative_fact_in_a_function_is_one_operand() {
     let plot = r#"{% set a = "2 - 5" | calc %}{{ plot(f=a ~ "^2 + x", from=0, to=1) }}"#;

@@ -25,6 +25,7 @@ mod serve;
 mod solve;
 mod solvers;
 mod statements;
+mod tables;
 mod templates;
 mod worked;
 mod writing;

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::call::{Call, Outcome};
-use super::text;
+use super::{columns, text};
 use crate::diagnostic::{Refusal, unknown};
 use crate::template::Variable;
 use crate::template::value::{self, Meaning};
@@ -37,14 +37,14 @@ fn absent(message: String) -> Miss {
 
 /// Takes one member or item of `parent`. `path` spells the way to `parent` for messages.
 fn step(call: &Call, parent: &Value, key: &str, path: impl Fn() -> String) -> Result<Value, Miss> {
-    let item = |items: &[Value], sort: &str| match position(key, items.len()) {
-        Some(index) => Ok(items[index].clone()),
-        None => Err(absent(format!(
-            "unknown name `{}{key}`; that is {sort} of {}, counted from 0",
-            path(),
-            items.len()
-        ))),
+    let index_in = |length: usize| {
+        position(key, length).ok_or_else(|| {
+            absent(format!("unknown name `{}{key}`; that is a list of {length}, counted from 0", path()))
+        })
     };
+    if let Some(list) = columns::column(call, parent) {
+        return Ok(columns::item(call, &list, index_in(list.column.rows())?));
+    }
     match value::meaning(parent, call.inserts()) {
         Meaning::Failed => Ok(FAILED.into()),
         Meaning::Group(members) => {
@@ -58,7 +58,7 @@ fn step(call: &Call, parent: &Value, key: &str, path: impl Fn() -> String) -> Re
                 }
             }
         }
-        Meaning::List(items) => item(items, "a list"),
+        Meaning::List(items) => Ok(items[index_in(items.len())?].clone()),
         Meaning::Text(written) if key.parse::<i128>().is_ok() => {
             let length = value::plain(written, call.inserts()).chars().count();
             let Some(index) = position(key, length) else {
@@ -103,7 +103,7 @@ pub fn resolve(call: &Call, name: &str, variable: Option<Value>, keys: &[String]
         };
         value = step(call, &value, key, path)?;
     }
-    Ok(value)
+    if name == "given" { columns::opened(call, &value).map_err(Miss::Refused) } else { Ok(value) }
 }
 
 pub fn path(call: &Call) -> Outcome {

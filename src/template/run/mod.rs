@@ -2,6 +2,7 @@
 //! ours.
 
 mod call;
+mod columns;
 mod compare;
 mod components;
 mod fact_filters;

@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use tera::Value;
 
 use crate::diagnostic::{Faults, Refusal};
+use crate::facts::measurements::Measurements;
 use crate::marks::position::Span;
 use crate::template::{Names, Request, Resources};
 
@@ -27,6 +29,8 @@ pub struct Rendering {
     pub last_weighed: RefCell<Value>,
     pub faults: RefCell<Faults>,
     pub requests: RefCell<Vec<Request>>,
+    /// The columns of tables that it has made lists of.
+    pub columns: RefCell<FxHashMap<*const Measurements, Value>>,
     steps: Cell<usize>,
 }
 
@@ -54,6 +58,7 @@ impl Rendering {
             last_weighed: RefCell::new(Value::none()),
             faults: RefCell::default(),
             requests: RefCell::default(),
+            columns: RefCell::default(),
             steps: Cell::new(0),
         })
     }
