@@ -3,10 +3,10 @@
 use super::comparison::{Outcome, compare};
 use super::informed::{Informed, Place, has_conjugates};
 use super::{Knowledge, constants, failure, habits, message, quantities, rounding};
-use crate::maths::eval::CONSTANTS;
 use crate::maths::eval::numeric::sampling::{Finding, Sampling, variables};
+use crate::maths::eval::{CONSTANTS, Conventions, Evaluator};
 use crate::maths::number::budget::Budget;
-use crate::maths::number::exact::{ArithmeticError, Computed};
+use crate::maths::number::exact::{ArithmeticError, Computed, whole};
 use crate::maths::number::relation::Relation;
 use crate::maths::syntax::function::Function;
 use crate::maths::syntax::reason::Reason;
@@ -15,7 +15,7 @@ use crate::maths::syntax::tree::Expr;
 use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
 use crate::statements::read::cues;
-use crate::statements::read::side::Side;
+use crate::statements::read::side::{self, Side};
 use crate::statements::verdict::{Judgement, Verdict};
 
 pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
@@ -42,7 +42,7 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
     found
 }
 
-/// Why a link that fails is no mistake: the text rejects it too, or gives it as an estimate.
+/// Why a link that fails is no mistake: the text rejects it too, or only estimates.
 fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
     let (text, page) = (link.context.text, &link.context.page);
     if page.is_quoted || page.is_strict || link.is_marked_identity() {
@@ -55,7 +55,26 @@ fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
     }
     let is_estimate = link.relation == Relation::Approximate
         && cues::names_estimate(&text[knowledge.setting.sentence.clone()]);
-    is_estimate.then_some(Reason::NoPrecision)
+    (is_estimate || has_rounded_coefficients(link)).then_some(Reason::NoPrecision)
+}
+
+/// Whether the sides of `9,81·160 y² = 1569,5 y²` differ by no more than rounding a coefficient to four digits explains.
+fn has_rounded_coefficients(link: &Link) -> bool {
+    let letters = &variables(link.left.tree()) | &variables(link.right.tree());
+    if letters.is_empty() || link.relation != Relation::Equal || !link.has_decimals() {
+        return false;
+    }
+    let budget = Budget::default();
+    let is_near_from = |first: usize| {
+        let values =
+            Vec::from_iter(letters.iter().zip(first..).map(|(name, value)| (*name, whole(value).into())));
+        let mut evaluator = Evaluator::new(&budget, Conventions::default(), &["π"]);
+        let [Ok(a), Ok(b)] = link.sides().map(|side| evaluator.value_with(side.tree(), &values)) else {
+            return false;
+        };
+        side::distance(&a, &b).map(|distance| distance * whole(2000)) < side::distance(&a, &whole(0).into())
+    };
+    [1, 2, 30].into_iter().all(is_near_from)
 }
 
 /// Each value of a side with `±` must be a value of the other side, in either order.
