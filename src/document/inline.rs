@@ -150,9 +150,7 @@ impl<'a> Reader<'a> {
         {
             read(self, &whole[done..lifted.range.start], &(done..lifted.range.start), line);
             match &lifted.found {
-                Found::Citation { cited, is_in_sentence } => {
-                    line.extend(self.citation(cited, *is_in_sentence, &lifted.range))
-                }
+                Found::Citation(cited) => line.push(self.citation(cited, &lifted.range)),
                 _ => line.extend(self.inline_of(lifted)),
             }
             (done, self.previous) = (lifted.range.end.min(range.end), A_WORD);
@@ -163,6 +161,7 @@ impl<'a> Reader<'a> {
     fn inline_of(&mut self, Lifted { range, found }: &Lifted) -> Option<Inline> {
         match found {
             Found::Reference(id, form) => Some(self.reference(Scope::Site, id, *form, range)),
+            Found::Text(text) => Some(Inline::Text(Text { text: (*text).into(), span: self.span_of(range) })),
             Found::Address => {
                 let (written, span) = (&self.original[range.clone()], self.map.span_at(range.start));
                 let written = html_escape::decode_html_entities(written).into_owned();

@@ -77,6 +77,8 @@ struct Reader<'a> {
     problems: Vec<Problem>,
     minor_problems: Vec<Problem>,
     warnings: Vec<Problem>,
+    /// Faults and warnings that have their place already, which may be in another file.
+    faults: Faults,
     quotes: Quotes,
     /// The last character of the paragraph so far.
     previous: Option<char>,
@@ -220,6 +222,7 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
         problems,
         minor_problems: Vec::new(),
         warnings: Vec::new(),
+        faults: Faults::new(),
         quotes: Quotes::default(),
         previous: None,
         is_in_link: false,
@@ -238,6 +241,7 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
     let mut macros = Macros::inside(macros);
     let blocks = reader.page(&events, &mut macros);
     reader.warn_of_what_is_left_out();
+    faults.extend(reader.faults);
     faults.extend(located_faults(reader.problems, &original, &map, registry));
     faults.extend(
         located_faults(reader.minor_problems, &original, &map, registry)

@@ -33,7 +33,10 @@ pub fn origin(
     if let Some(cited) = bracketed.or(source.strip_prefix('@')).filter(|_| !citable.is_empty()) {
         let (key, place) =
             cited.split_once(',').map_or((cited, String::new()), |(key, place)| (key, format!(",{place}")));
-        let work = citable.find(key.trim()).map_err(|message| Refusal::new(Code::BrokenLink, message))?;
+        let entry = citable.find(key.trim()).map_err(|message| Refusal::new(Code::BrokenLink, message))?;
+        let work = entry.cite().map_err(|fault| {
+            Refusal::new(Code::Data, format!("{}:{}: {}", fault.file, fault.line(), fault.message))
+        })?;
         let source =
             Typesetter::default().plain_text(&work.entry("").concat()).trim_end_matches('.').to_owned()
                 + &place;

@@ -152,6 +152,9 @@ impl Finisher {
             output.add(page.summary.address.clone(), page.html.clone(), &page.summary.source_name, faults);
             faults.extend(page.faults.iter().cloned());
         }
+        for (name, file) in &sources.bibliographies.files {
+            output.add(file.address.clone(), file.published().into(), name, faults);
+        }
         files::add_downloads(pages.iter().flat_map(|page| &page.requests), &mut output, faults);
         let summaries: Vec<&Summary> = pages.iter().map(|page| &page.summary).collect();
         files::add_derived(&summaries, publication, &registry.inserts, &mut output, faults);

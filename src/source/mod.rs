@@ -115,7 +115,6 @@ pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sourc
     for loaded in parallel::each(files.iter().collect(), faults, load) {
         match loaded {
             Loaded::Settings(settings) => sources.settings = *settings,
-            Loaded::Page(page) if page.front.draft && !with_drafts => {}
             Loaded::Page(page) => sources.pages.push(*page),
             Loaded::Data(stem, value) if sources.data.iter().any(|known| known.0 == stem) => {
                 let message = format!("another data file is also named `{stem}`");
@@ -127,8 +126,15 @@ pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sourc
             Loaded::Unreadable { address } => sources.unreadable.push(address),
         }
     }
-    sources.bibliographies =
-        Bibliographies::read(&sources.settings.bibliography, &sources.pages, &sources.assets, faults);
+    sources.bibliographies = Bibliographies::read(
+        &sources.settings.bibliography,
+        &sources.pages,
+        &mut sources.assets,
+        with_drafts,
+        faults,
+    );
+    // A bibliography that only a draft names is as private as the others, so drafts go only now.
+    sources.pages.retain(|page| with_drafts || !page.front.draft);
     if sources.root.join("site.toml").exists() {
         let misplaced = Fault::in_file(Code::Setting, "site.toml", "settings here would be ignored");
         faults.push(misplaced.hint("move the file to content/site.toml"));

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod audit;
+mod bibliography;
 mod blocks;
 mod calculus;
 mod check;

@@ -46,10 +46,10 @@ fn works_are_cited_and_listed() {
 #[test]
 fn a_bad_key_or_entry_is_placed() {
     citing("Según [@lagarias_1958].").refused(&["content/a.md:3:7", "did you mean `lagarias_1985`"]);
-    citing("Nada.")
+    citing("[@a]")
         .with("content/refs.bib", "@book{a,\n title = {A}\n year = {1}}")
         .refused(&["content/refs.bib:3"]);
-    citing("Nada.")
+    citing("[@b]")
         .with("content/refs.bib", "@string{a = a}\n@book{b, title = a}")
         .refused(&["content/refs.bib:2"]);
     assert_eq!(texts(&Site::saying("Hola, [@ana].").built().page(), ".prose p"), ["Hola, [@ana]."]);
@@ -152,8 +152,8 @@ fn entries_are_read_as_exporters_write_them() {
     assert_eq!(
         texts(&site.page(), ".work"),
         [
-            "Anónimo (300 a. C.). «Sobre 2». Arch. Wisk. https://arxiv.org/abs/math/0211159",
-            "Hardy, G. H. y Wright, E. (300 a. C.). El anillo ℤ (6.ª ed.)."
+            "Hardy, G. H. y Wright, E. (300 a. C.). El anillo ℤ (6.ª ed.).",
+            "«Sobre 2» (300 a. C.). Arch. Wisk. https://arxiv.org/abs/math/0211159",
         ]
     );
     assert!(texts(&site.page(), ".sources cite")[0].contains("«Sobre √2»"));

@@ -1,8 +1,11 @@
 //! Finds what we read ourselves, and writes over it byte for byte so that Markdown leaves it alone.
 
+mod citations;
+
 use std::ops::Range;
 use std::sync::LazyLock;
 
+pub use citations::Cited;
 use regex::Regex;
 
 use super::attributes::Attributes;
@@ -25,11 +28,10 @@ pub enum Found {
     Address,
     /// `@fig-x`, with its id.
     Reference(String, ReferenceStyle),
-    /// `[@a, p. 3; @b]`, or `@a` as a part of its sentence.
-    Citation {
-        cited: Vec<Cited>,
-        is_in_sentence: bool,
-    },
+    /// One work of `[@a, p. 3; @b]`, or `@a` as a part of its sentence.
+    Citation(Cited),
+    /// A sign that prints as another, as the brackets of a citation do.
+    Text(&'static str),
     Attributes(Attributes),
     /// LaTeX that only styles or spaces prose, with its opening brace.
     TextCommand,
@@ -38,13 +40,6 @@ pub enum Found {
     Fence(Fence),
     /// `[!NOTE]` at the start of a quote, with its kind.
     Alert(String),
-}
-
-pub struct Cited {
-    pub before: String,
-    pub key: String,
-    pub after: String,
-    pub hides_author: bool,
 }
 
 pub struct Lifted {
@@ -58,8 +53,8 @@ struct Lifter<'a> {
     citable: &'a Citable,
     at: usize,
     lifted: Vec<Lifted>,
-    /// Where the brackets that are yet to be lifted are.
-    closers: Vec<usize>,
+    /// What has been found further on, the nearest last. It is lifted when it is reached, unless a formula or code holds it.
+    pending: Vec<Lifted>,
     /// The closing tags that the rest of the text lacks, so that each is searched for only once.
     missing: Vec<String>,
 }
@@ -72,7 +67,7 @@ pub fn find(text: &str, code: &[Range<usize>], citable: &Citable) -> Vec<Lifted>
         citable,
         at: 0,
         lifted: Vec::new(),
-        closers: Vec::new(),
+        pending: Vec::new(),
         missing: Vec::new(),
     };
     let is_special = |byte: u8| {
@@ -113,9 +108,11 @@ pub fn masked(text: &str, lifted: &[Lifted]) -> String {
     let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
     for Lifted { range, found } in lifted {
         let (head, filler) = match found {
-            Found::Formula(..) | Found::Address | Found::Reference(..) | Found::Citation { .. } => {
-                ("", LIFTED)
-            }
+            Found::Formula(..)
+            | Found::Address
+            | Found::Reference(..)
+            | Found::Citation(_)
+            | Found::Text(_) => ("", LIFTED),
             Found::Attributes(_) | Found::TextCommand | Found::Bracket => ("", GUARD),
             Found::Fence(_) => ("___", ' '),
             Found::Alert(_) => ("#", ' '),
@@ -148,6 +145,10 @@ impl<'a> Lifter<'a> {
         self.lifted.push(Lifted { range, found });
     }
 
+    fn await_bracket(&mut self, at: usize) {
+        self.pending.push(Lifted { range: at..at + 1, found: Found::Bracket });
+    }
+
     /// The text between the last lifted range and the current position.
     fn before(&self) -> &'a str {
         &self.text[self.lifted.last().map_or(0, |last| last.range.end)..self.at]
@@ -156,15 +157,22 @@ impl<'a> Lifter<'a> {
     fn step(&mut self) {
         let (at, rest) = (self.at, &self.text[self.at..]);
         let near = &rest[..rest.floor_char_boundary(MAX_LOOKAHEAD)];
+        let done = self.lifted.last().map_or(0, |last| last.range.end);
+        // A citation may start with a minus, which is passed before its `@` is seen.
+        while self
+            .pending
+            .pop_if(|next| next.range.start < done.max(at - usize::from(rest.starts_with('@') && at > 0)))
+            .is_some()
+        {}
+        if let Some(Lifted { range, found }) = self.pending.pop_if(|next| next.range.start <= at) {
+            return self.lift(range, found);
+        }
         match rest.as_bytes() {
             [b'$' | b'\\' | b'`' | b'~', ..] if let Some(formula) = self.finder.formula(at) => {
                 self.formula(formula)
             }
             [b'\\', next, ..] if next.is_ascii_punctuation() => self.at += 2,
             [b'\\', ..] => self.text_command(near),
-            [b'}' | b']', ..] if self.closers.pop_if(|closer| *closer == at).is_some() => {
-                self.lift(at..at + 1, Found::Bracket)
-            }
             [b'$', b'$', ..] => self.at += 2,
             [b'`' | b'~', ..] => self.at = self.finder.code_end(at),
             [b'<', ..] => self.html(near),
@@ -183,12 +191,7 @@ impl<'a> Lifter<'a> {
                     }),
                 );
             }
-            [b'[' | b'@', ..]
-                if !self.citable.is_empty()
-                    && let Some((length, found)) = self.citation(near) =>
-            {
-                self.lift(at..at + length, found)
-            }
+            [b'[' | b'@', ..] if !self.citable.is_empty() && self.citation(near) => {}
             [b'@', ..] => self.at_sign(near),
             [b'{', ..] => self.attributes(near),
             [b'[', b'!', ..] => self.alert(near),
@@ -248,50 +251,23 @@ impl<'a> Lifter<'a> {
         }
     }
 
-    /// Reads a citation, and returns it with its length.
-    /// Outside brackets the key must resemble one of the bibliography, since `@ana` may be a person's handle.
-    fn citation(&self, near: &str) -> Option<(usize, Found)> {
-        static ONE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?s)\A\s*(.*?\s|)(-?)@(\w+(?:[-:./+]\w+)*)(.*)\z").unwrap());
-        static IN_SENTENCE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\A@(\w+(?:[-:./+]\w+)*)(?: \[([^\[\]@^\n]+)\]([^(\[]|\z))?").unwrap()
-        });
-        let tidy = |words: &str| words.replace('\n', " ").replace("p. ", "p.\u{a0}").replace("--", "–");
-        if let Some(found) = IN_SENTENCE.captures(near) {
-            let (key, after) = (
-                found[1].to_owned(),
-                found.get(2).map(|place| format!(", {}", tidy(place.as_str()))).unwrap_or_default(),
+    /// Lifts the first piece of a citation, and keeps the others for when they are reached.
+    fn citation(&mut self, near: &str) -> bool {
+        let before = self.before();
+        let start = self.at
+            - usize::from(
+                near.starts_with('@')
+                    && before.ends_with('-')
+                    && !before[..before.len() - 1].ends_with(char::is_alphanumeric),
             );
-            let is_cited = !self.before().ends_with(char::is_alphanumeric) && self.citable.resembles(&key);
-            let cited = vec![Cited { before: String::new(), key, after, hides_author: false }];
-            return is_cited.then(|| {
-                (
-                    found.get(3).map_or(found[0].len(), |next| next.start()),
-                    Found::Citation { cited, is_in_sentence: true },
-                )
-            });
-        }
-        let (inside, rest) = near.strip_prefix('[')?.split_once(']')?;
-        if inside.contains(['[', '$']) || inside.contains("\n\n") || rest.starts_with(['(', '[']) {
-            return None;
-        }
-        let mut cited = Vec::new();
-        for part in inside.split(';') {
-            let found = ONE.captures(part)?;
-            let key = found[3].to_owned();
-            if !self.citable.has(&key)
-                && (Counted::of_id(&key.to_lowercase()).is_some() || key.starts_with("sec-"))
-            {
-                return None;
-            }
-            cited.push(Cited {
-                before: tidy(&found[1]),
-                key,
-                after: tidy(found[4].trim_end()),
-                hides_author: !found[2].is_empty(),
-            });
-        }
-        Some((inside.len() + 2, Found::Citation { cited, is_in_sentence: false }))
+        let pieces = match near.as_bytes()[0] {
+            b'[' => citations::in_brackets(near, start, self.citable),
+            _ if before.ends_with(char::is_alphanumeric) => None,
+            _ => citations::in_sentence(&self.text[start..self.at + near.len()], start, self.citable),
+        };
+        let Some(pieces) = pieces else { return false };
+        self.pending.extend(pieces.into_iter().rev());
+        true
     }
 
     fn at_sign(&mut self, near: &str) {
@@ -356,7 +332,7 @@ impl<'a> Lifter<'a> {
         let Some(command) = COMMAND.find(near).map(|found| found.as_str()) else { return self.at += 1 };
         if command.ends_with('{') {
             let Some(length) = regions::group_length(&near[command.len() - 1..]) else { return self.at += 1 };
-            self.closers.push(self.at + command.len() + length - 2);
+            self.await_bracket(self.at + command.len() + length - 2);
         }
         self.lift(self.at..self.at + command.len(), Found::TextCommand);
     }
@@ -370,7 +346,7 @@ impl<'a> Lifter<'a> {
             Attributes::starting(&near[end + 1..]).is_some() && !self.text[..self.at].ends_with(']')
         }) {
             Some(end) => {
-                self.closers.push(self.at + end);
+                self.await_bracket(self.at + end);
                 self.lift(self.at..self.at + 1, Found::Bracket);
             }
             None => self.at += 1,
