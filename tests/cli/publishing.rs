@@ -107,3 +107,25 @@ fn html_nested_past_what_a_copy_holds_keeps_its_text_and_what_follows() {
     assert_eq!(texts(&copy, ".prose > div"), ["Hondo"]);
     assert_eq!(texts(&copy, ".prose > p"), ["Después"]);
 }
+
+#[test]
+fn old_html_and_a_doctype_do_not_reach_the_epub() {
+    let svg = r#"<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd"><svg xmlns="http://www.w3.org/2000/svg"/>"#;
+    let site = Site::saying("<center><img src=\"a.svg\" alt=\"Nada\" width=\"50%\" height=\"20\"></center>\n\n<p align=\"RIGHT\">Fin</p>")
+        .with("content/a.svg", svg)
+        .with("content/site.toml", "downloads.epub = true")
+        .built();
+    site.run("check").passes();
+    let mut book =
+        zip::ZipArchive::new(std::fs::File::open(site.path("dist/descargas/libro.epub")).unwrap()).unwrap();
+    let mut read = |name: &str| std::io::read_to_string(book.by_name(name).unwrap()).unwrap();
+    let chapter = read("libro/capitulo-1.xhtml");
+    for markup in [
+        r#"<div style="text-align:center;"><img"#,
+        r#"height="20" style="width:50%;"/></div>"#,
+        r#"<p style="text-align:right;">"#,
+    ] {
+        assert!(chapter.contains(markup), "{chapter}");
+    }
+    assert!(read("libro/recurso-1.svg").starts_with("<svg"));
+}

@@ -11,7 +11,7 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::parse::parse;
 use super::serialize::{Attributes, Change, Serializer, value_of};
-use super::{local, map_urls, online};
+use super::{local, map_urls, obsolete, online};
 use crate::figures::{card, palette};
 use crate::marks::insert::Insert;
 use crate::output::Output;
@@ -107,6 +107,9 @@ impl Book {
         attributes.retain(|(name, _)| {
             !["tabindex", "download", "srcset", "loading"].contains(&name.as_str()) && !name.starts_with("on")
         });
+        if let Some(change) = obsolete::modernise(name, attributes) {
+            return change;
+        }
         // EPUB 3 follows SVG 1.1, which has no `paint-order` attribute but allows it as CSS.
         if let Some(index) = attributes.iter().position(|attribute| attribute.0 == "paint-order") {
             let rule = format!("paint-order:{};", attributes.remove(index).1);
@@ -245,7 +248,10 @@ impl Book {
         });
         items.push(Item { name: "libro.css".into(), properties: Vec::new(), bytes: css.into_bytes() });
         let copies = resources.names.into_iter().filter_map(|(address, name)| {
-            Some(Item { name, properties: Vec::new(), bytes: site.get(&address)?.bytes().into() })
+            let bytes = site.get(&address)?.bytes();
+            let bytes =
+                if name.ends_with(".svg") { obsolete::without_external_doctype(bytes) } else { bytes.into() };
+            Some(Item { name, properties: Vec::new(), bytes })
         });
         items.into_iter().chain(copies).collect()
     }

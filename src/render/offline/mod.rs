@@ -1,6 +1,7 @@
 //! Copies of the finished pages for reading with no site around them.
 
 pub mod epub;
+mod obsolete;
 mod parse;
 mod serialize;
 pub mod single_file;

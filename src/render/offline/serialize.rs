@@ -14,6 +14,8 @@ pub enum Change {
     Keep,
     /// Drops the element's tags and keeps its children.
     Unwrap,
+    /// Puts these tags in place of the element's own.
+    Rename(String, String),
     /// Puts this markup around the element.
     Enclose(String, &'static str),
     /// Replaces the element with this markup, which may be empty.
@@ -61,6 +63,11 @@ impl Serializer<'_> {
         let closing = match change {
             Change::Replace(markup) => return out.push_str(&markup),
             Change::Unwrap => return self.children(element, depth, out),
+            Change::Rename(opening, closing) => {
+                out.push_str(&opening);
+                self.children(element, depth, out);
+                return out.push_str(&closing);
+            }
             Change::Enclose(opening, closing) => {
                 out.push_str(&opening);
                 closing
