@@ -100,3 +100,14 @@ fn a_solver_s_texts_stay_text() {
     );
     assert_eq!(texts(&site.page(), ".prose em, mfrac"), ["b", "xay"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_key_with_a_point_is_not_the_member_of_another() {
+    let site = Site::saying("{{ s['p.q'] }} {{ s.p.q }} {{ s['a.b'] }}")
+        .with("content/site.toml", "solvers.s.command = ['cat', 's.json']")
+        .with("s.json", r#"{"p.q": 5, "p": {"q": 7}, "a.b": 9}"#)
+        .built();
+    assert_eq!(texts(&site.page(), "p > [data-fact='s.p.q'], p > [data-fact='s.a.b']"), ["7", "9"]);
+    site.run("check").passes();
+}

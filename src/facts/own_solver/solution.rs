@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -55,6 +56,8 @@ pub struct Solution {
     texts: IndexSet<Arc<str>>,
     /// Each entry's meaning, as an index into `texts`. It also applies to all that is inside the entry.
     meanings: FxHashMap<u32, u32>,
+    /// The entries whose key goes between brackets in their name, since `p.q` is also the way to the `q` of a `p` beside it.
+    bracketed: FxHashSet<u32>,
 }
 
 fn publishable(text: &str) -> Result<&str, Failure> {
@@ -132,6 +135,7 @@ impl Solution {
             keys: Vec::new(),
             texts: IndexSet::new(),
             meanings: FxHashMap::default(),
+            bracketed: FxHashSet::default(),
         };
         solution.fill(0, serde_json::from_str::<&RawValue>(&json)?.get(), &json, 0)?;
         Ok(Solution { json, ..solution })
@@ -188,6 +192,17 @@ impl Solution {
             }
             let inner = self.open(entry, members.len(), Some(self.keys.len() as u32));
             self.keys.extend(members.keys());
+            for (child, key) in inner.clone().zip(members.keys()) {
+                let key = &self.texts[*key as usize];
+                let opens_path = |(dot, _): (usize, &str)| {
+                    let sibling =
+                        self.texts.get_index_of(&key[..dot]).and_then(|index| members.get(&(index as u32)));
+                    sibling.is_some_and(|value| value.starts_with(['{', '[']))
+                };
+                if key.match_indices('.').any(opens_path) {
+                    self.bracketed.insert(child);
+                }
+            }
             for (child, member) in inner.zip(members.into_values()) {
                 self.fill(child, member, json, depth + 1)?;
             }
@@ -233,6 +248,9 @@ impl Solution {
         let (parent, index) =
             (self.name_of(container.entry as usize), entry - container.inner.start as usize);
         match container.first_key {
+            Some(first) if self.bracketed.contains(&(entry as u32)) => {
+                format!("{parent}['{}']", self.texts[self.keys[first as usize + index] as usize])
+            }
             Some(first) => format!("{parent}.{}", self.texts[self.keys[first as usize + index] as usize]),
             None => format!("{parent}.{index}"),
         }
