@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use super::Finder;
 
@@ -58,6 +59,22 @@ pub fn formulas_in(text: &str) -> Vec<Formula> {
         }
     }
     formulas
+}
+
+/// Where each environment that is closed ends, by where it starts. One pass finds all, so that unclosed ones cost no more.
+fn ends_of_environments(text: &str, from: usize) -> FxHashMap<usize, usize> {
+    static EDGE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(?:begin|end)\{[^{}\\]*\}").unwrap());
+    let (mut open, mut ends) = (FxHashMap::<&str, Vec<usize>>::default(), FxHashMap::default());
+    for edge in EDGE.find_iter(&text[from..]) {
+        let (command, name) = edge.as_str().split_once('{').unwrap_or_default();
+        let starts = open.entry(name).or_default();
+        if command == "\\begin" {
+            starts.push(from + edge.start());
+        } else if let Some(start) = starts.pop() {
+            ends.insert(start, from + edge.end());
+        }
+    }
+    ends
 }
 
 impl<'a> Finder<'a> {
@@ -167,19 +184,13 @@ impl<'a> Finder<'a> {
         is_formula.then_some(Formula { range: at..end + closer.len(), latex: start..end, is_display })
     }
 
-    fn environment(&self, at: usize) -> Option<Formula> {
-        let rest = self.within_reach(at);
-        let name = rest.strip_prefix("\\begin{")?.split_once('}')?.0;
-        let (braced, mut depth) = (format!("{{{name}}}"), 0);
-        for (found, _) in rest.match_indices(&braced) {
-            depth +=
-                i32::from(rest[..found].ends_with("\\begin")) - i32::from(rest[..found].ends_with("\\end"));
-            if depth == 0 {
-                let range = at..at + found + braced.len();
-                return Some(Formula { latex: range.clone(), range, is_display: true });
-            }
+    fn environment(&mut self, at: usize) -> Option<Formula> {
+        if !self.text[at..].starts_with("\\begin{") {
+            return None;
         }
-        None
+        let ends = self.environments.get_or_insert_with(|| ends_of_environments(self.text, at));
+        let range = at..ends.get(&at).copied().filter(|end| end - at <= MAX_LOOKAHEAD)?;
+        Some(Formula { latex: range.clone(), range, is_display: true })
     }
 
     /// A definition or a reference, which LaTeX allows outside a formula.

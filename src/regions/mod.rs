@@ -7,6 +7,7 @@ pub mod indented;
 use std::ops::Range;
 
 pub use formulas::{Formula, formulas_in, group_length};
+use rustc_hash::FxHashMap;
 
 /// Finds the code or formula at an offset of one text. Offsets must be asked for in rising order.
 pub struct Finder<'a> {
@@ -14,6 +15,8 @@ pub struct Finder<'a> {
     paragraph_end: usize,
     /// Delimiters that are known not to close before the paragraph ends.
     unclosed: Vec<&'a str>,
+    /// Where each environment ends, once one has been asked for.
+    environments: Option<FxHashMap<usize, usize>>,
 }
 
 /// What can stand before a block on its line: indentation, and the signs of quotes and lists.
@@ -45,7 +48,7 @@ struct Fenced<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(text: &'a str) -> Finder<'a> {
-        Finder { text, paragraph_end: 0, unclosed: Vec::new() }
+        Finder { text, paragraph_end: 0, unclosed: Vec::new(), environments: None }
     }
 
     fn paragraph_end(&mut self, at: usize) -> usize {
