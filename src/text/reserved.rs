@@ -120,6 +120,20 @@ pub fn quoted(text: &str) -> String {
     text.char_indices().map(|(at, c)| if is_markup(at, c) { quote(c) } else { c }).collect()
 }
 
+/// Escapes HTML's signs in code with a quoted `&`. A layout prints that as any entity, and Markdown takes it back.
+pub fn code_escaped(code: &str) -> String {
+    html_escape::encode_quoted_attribute(code).replace('&', &quote('&').to_string())
+}
+
+pub fn code_unescaped(code: String) -> String {
+    let mut parts = code.split(quote('&'));
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |unescaped, part| {
+        let (entity, rest) = part.split_at(part.find(';').map_or(0, |end| end + 1));
+        unescaped + &html_escape::decode_html_entities(&format!("&{entity}")) + rest
+    })
+}
+
 /// Quotes the signs of a text that were quoted in another with the same signs.
 pub fn quoted_like(text: &str, model: &str) -> String {
     let is_sign = |c: &char| c.is_ascii() && !c.is_ascii_alphabetic();

@@ -8,6 +8,7 @@ use crate::diagnostic::Refusal;
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::marks::insert::Insert;
 use crate::marks::position;
+use crate::regions::Finder;
 use crate::template::value::{self, Meaning};
 use crate::text::reserved;
 
@@ -149,7 +150,18 @@ pub fn safe(call: &Call) -> Outcome {
 /// Lets a solver's Markdown through, but not its HTML.
 pub fn markdown(call: &Call) -> Outcome {
     let shown = call.shown(call.value)?;
-    Ok(value::text(&reserved::unquoted(shown.as_str().unwrap_or_default()), shown.is_safe()))
+    let text = reserved::unquoted(shown.as_str().unwrap_or_default());
+    if shown.is_safe() || !text.contains(['`', '~']) {
+        return Ok(value::text(&text, shown.is_safe()));
+    }
+    // Markdown reads no entity in code, so there the usual escapes would show.
+    let (mut finder, mut escaped, mut done) = (Finder::new(&text), String::new(), 0);
+    while let Some(start) = text[done..].find(['`', '~']).map(|at| done + at) {
+        let end = finder.code_end(start);
+        escaped += &(call.escaped(&text[done..start].into())? + &reserved::code_escaped(&text[start..end]));
+        done = end;
+    }
+    Ok(value::text(&(escaped + &call.escaped(&text[done..].into())?), true))
 }
 
 /// Takes the first line's indentation off every line, so that an indented body is not a block of code.
