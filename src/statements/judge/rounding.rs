@@ -63,6 +63,11 @@ pub fn of(link: &Link, a: &Value, b: &Value) -> Option<Rounding> {
         return None;
     }
     let is_small = |value: &Value| side::distance(value, &whole(0).into()) < Some(whole(10));
+    // `π·10² = 314` gives an area to three digits.
+    let is_measure = |value: &Value| {
+        side::distance(value, &whole(0).into())
+            .is_some_and(|size| (whole(100)..whole(100_000)).contains(&size))
+    };
     // A small whole number is no rounding of a root or a logarithm.
     let is_coarse = |value: &Value| relation == Relation::Equal && !value.is_exact() && is_small(value);
     let unit =
@@ -80,7 +85,7 @@ pub fn of(link: &Link, a: &Value, b: &Value) -> Option<Rounding> {
     } else if relation == Relation::Equal
         && unit >= whole(1)
         && !link.has_decimals()
-        && (is_small(a) || (!a.is_exact() && side::distance(a, &whole(0).into()) < Some(whole(100))))
+        && (is_small(a) || (!a.is_exact() && !is_measure(a)))
     {
         // `7/2 = 4` is likelier a slip than a rounding, and `√1000 = 32` a claim that a root is whole.
         Some(Rounding::Loose)
