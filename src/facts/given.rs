@@ -162,10 +162,11 @@ impl Declarations<'_> {
             let declared = origin(citation.source, citation.url, self.citable, code)
                 .map(|origin| Declaration { name, settings: &entry.value, file, folder, origin, code });
             let declared = declared.map_err(|refusal| self.faults.push(refusal.at(file.place.clone())));
-            return declared
-                .ok()
-                .and_then(|declared| self.tables.read(&declared, self.faults))
-                .unwrap_or(Node::Failed);
+            let Some(columns) = declared.ok().and_then(|declared| self.tables.read(&declared, self.faults))
+            else {
+                return Node::Failed;
+            };
+            return Node::Group(columns.into_iter().map(|(name, list)| (name, Node::Column(list))).collect());
         }
         if let Kind::Table(inner) = &entry.value.kind {
             return match self.members(name, inner, citation).as_slice() {

@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::node::Node;
 use super::phrase::{Notation, Phrase};
 use super::printed::{NumberFormat, Printed};
 use super::{Fact, Origin};
@@ -114,7 +113,11 @@ impl Tables {
     }
 
     /// Gives one list for each column, under its name and under its alias.
-    pub fn read(&self, declared: &Declaration, faults: &mut Faults) -> Option<Node> {
+    pub fn read(
+        &self,
+        declared: &Declaration,
+        faults: &mut Faults,
+    ) -> Option<Vec<(String, Arc<Measurements>)>> {
         let file = self.find(declared).map_err(|fault| faults.push(fault)).ok()?;
         let options = options(declared.settings, faults);
         let slot =
@@ -124,7 +127,7 @@ impl Tables {
         let (mut members, mut taken) = (Vec::new(), FxHashSet::default());
         for column in columns.as_ref()? {
             let (name, origin) = (format!("{}.{}", declared.name, column.name), declared.origin.clone());
-            let list = Node::Column(Arc::new(Measurements { name, column: column.clone(), origin }));
+            let list = Arc::new(Measurements { name, column: column.clone(), origin });
             let alias = alias(&column.name);
             if alias != column.name && taken.insert(alias.clone()) {
                 members.push((alias, list.clone()));
@@ -132,6 +135,6 @@ impl Tables {
             taken.insert(column.name.clone());
             members.push((column.name.clone(), list));
         }
-        Some(Node::Group(members.into()))
+        Some(members)
     }
 }

@@ -27,16 +27,50 @@ pub struct Date {
     pub words: String,
 }
 
+const ENGLISH_MONTHS: &str =
+    "january february march april may june july august september october november december";
+/// These words of a date say nothing that its numbers do not.
+const FILLERS: &str = "de del lunes martes miércoles jueves viernes sábado domingo";
+
+/// The month that a word names or abbreviates, from 1.
+fn month_named(word: &str) -> Option<usize> {
+    let word = word.strip_prefix("set").map_or(word.into(), |rest| format!("sept{rest}"));
+    let mut names = MONTHS.into_iter().zip(ENGLISH_MONTHS.split(' '));
+    let at = names.position(|(spanish, english)| spanish.starts_with(&word) || english.starts_with(&word));
+    at.filter(|_| word.len() >= 3).map(|at| at + 1)
+}
+
+fn parts(text: &str) -> Vec<String> {
+    let lower = text.to_lowercase();
+    let parts = lower.split([' ', '\u{a0}', '/', '-', '.', ',', 'º', '°']).filter(|part| !part.is_empty());
+    parts.filter(|part| FILLERS.split(' ').all(|filler| filler != *part)).map(Into::into).collect()
+}
+
 /// Rewrites a date such as `3/11/2026` or «3 de noviembre de 2026» as `2026-11-03`.
 fn reordered(text: &str) -> Option<String> {
-    let lower = text.to_lowercase();
-    let parts =
-        Vec::from_iter(lower.split([' ', '/', '-', '.']).filter(|part| !["", "de", "del"].contains(part)));
-    let [first, month, last] = parts[..] else { return None };
-    let (year, day) = if first.len() == 4 { (first, last) } else { (last, first) };
-    let month =
-        MONTHS.iter().position(|name| *name == month).map_or(month.into(), |index| (index + 1).to_string());
+    let [first, second, last] = &parts(text)[..] else { return None };
+    let (year, month, day) = match month_named(first) {
+        Some(_) => (last, first, second),
+        None if first.len() == 4 => (first, second, last),
+        None => (last, second, first),
+    };
+    let month = month_named(month).map_or(month.clone(), |number| number.to_string());
     Some(format!("{year}-{month:0>2}-{day:0>2}"))
+}
+
+/// Whether a text that is no date names a day all the same, as «31 de abril de 2026» does and «otoño de 2026» does not.
+pub fn is_meant_as_one(text: &str) -> bool {
+    let parts = parts(text);
+    let numbers = parts.iter().filter(|part| part.starts_with(|c: char| c.is_ascii_digit())).count();
+    let has_month = parts.iter().any(|part| month_named(part).is_some());
+    numbers + usize::from(has_month) >= 3
+        || ["today", "now", "last-modified"].contains(&text.trim())
+        || text.contains("`r ")
+}
+
+/// The first three letters of a month, which counts from 1.
+pub fn short_month(month: i8) -> &'static str {
+    &MONTHS[month as usize - 1][..3]
 }
 
 impl Date {

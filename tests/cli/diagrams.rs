@@ -121,3 +121,18 @@ fn a_negative_fact_in_a_function_is_one_operand() {
     let site = Site::saying(&format!("::: {{#fig-a}}\n{plot}\n\nPie\n:::")).built();
     assert_eq!(site.read("dist/descargas/a/fig-a.csv").lines().nth(1), Some("0,9"));
 }
+
+#[test]
+fn a_plot_has_texts_or_dates_across_and_lines_at_a_value() {
+    let labels = |arguments: &str| {
+        let site = Site::saying(&format!("::: {{#fig-a}}\n{{{{ plot({arguments}) }}}}\n\nPie\n:::")).built();
+        site.run("check").passes();
+        (texts(&site.page(), "svg text").join("|"), site.read("dist/descargas/a/fig-a.csv"))
+    };
+    let (shown, csv) = labels(
+        r#"x=["enero", "marzo", "enero"], y=[1, 2, 1], lines=[{"y": 3, "label": "tope"}, {"x": "marzo", "label": "hoy"}]"#,
+    );
+    assert!(shown.ends_with("|3|enero|marzo|enero|tope|hoy") && csv.contains("marzo,2"), "{shown}");
+    let (shown, csv) = labels(r#"x=["2024-01-01", "15/2/2024", "2024-04"], y=[1, 2, 1]"#);
+    assert!(shown.ends_with("|ene|feb|mar|abr") && csv.contains("15/2/2024,2"), "{shown}");
+}

@@ -41,6 +41,8 @@ pub struct Axis {
     low: Rational,
     span: Rational,
     pub is_log: bool,
+    /// Whether its places are the numbers that its ticks say, so that zero means something.
+    pub is_numeric: bool,
     /// The low end and the span as floats, for speed, when rounding them makes no visible difference.
     as_floats: Option<(f64, f64)>,
     pub ticks: Vec<(Rational, Phrase)>,
@@ -146,6 +148,7 @@ impl Axis {
             low,
             span,
             is_log: false,
+            is_numeric: true,
             as_floats,
         }
     }
@@ -172,6 +175,7 @@ impl Axis {
             low: whole(lowest),
             span: whole(highest - lowest),
             is_log: true,
+            is_numeric: true,
             as_floats,
             ticks,
             factor: None,

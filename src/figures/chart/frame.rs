@@ -83,7 +83,7 @@ impl Frame {
         self.area[0] = (self.area[0] + GAP).max(overhang);
         self.area[2] = self.area[2].min(WIDTH - overhang - 1.0);
         let (title, ticks) = (with_factor(title, &axis), axis.ticks.clone());
-        let axis_has_zero = !axis.is_log && (0.01..0.99).contains(&axis.share(&whole(0)));
+        let axis_has_zero = axis.is_numeric && !axis.is_log && (0.01..0.99).contains(&axis.share(&whole(0)));
         self.across = Some(axis);
         if axis_has_zero {
             let x = self.x(&whole(0));

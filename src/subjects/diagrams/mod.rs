@@ -1,5 +1,6 @@
 //! Figures of an author's own data.
 
+mod across;
 mod bars;
 mod curve;
 mod edges;
@@ -7,6 +8,7 @@ mod graph;
 mod grid;
 mod histogram;
 mod input;
+mod levels;
 mod picture;
 mod plot;
 mod series;
@@ -21,7 +23,7 @@ pub const SUBJECT: Subject = Subject {
             name: "plot",
             parameters: &[
                 "x", "y", "f", "from", "to", "name", "series", "x_label", "y_label", "log", "log_x", "y_min",
-                "y_max", "points", "marks", "alt",
+                "y_max", "points", "marks", "lines", "alt",
             ],
             run: plot::figure,
         },

@@ -1,12 +1,14 @@
 //! Lines, dots and the graphs of functions.
 
+use super::across::{Abscissa, Across};
 use super::curve;
 use super::input::{self, Datum, MAX_READINGS, MAX_VALUES};
+use super::levels::ReferenceLine;
 use super::series::Series;
 use crate::diagnostic::Refusal;
 use crate::facts::library::Library;
 use crate::facts::phrase::{Phrase, phrase};
-use crate::figures::chart::axis::{Axis, Extent};
+use crate::figures::chart::axis::Extent;
 use crate::figures::chart::frame::{self, Frame, HEIGHT};
 use crate::figures::chart::trace::{self, Look};
 use crate::figures::figure::Figure;
@@ -28,12 +30,12 @@ const NAME_ROOM: f64 = 84.0;
 const NAME_INDENT: f64 = 22.0;
 
 struct MarkedPoint<'a> {
-    x: Datum<'a>,
+    x: Abscissa<'a>,
     y: Datum<'a>,
     label: Phrase,
 }
 
-fn marks(given: &Arguments) -> Result<Vec<MarkedPoint<'_>>, Refusal> {
+fn marks<'a>(given: &'a Arguments, across: &Across) -> Result<Vec<MarkedPoint<'a>>, Refusal> {
     let mut marks = Vec::new();
     for item in given.get("marks").map_or(Ok(&[][..]), |_| input::items(given, "marks", MAX_MARKS))? {
         let (x, y, label) = match item {
@@ -48,7 +50,7 @@ fn marks(given: &Arguments) -> Result<Vec<MarkedPoint<'_>>, Refusal> {
                 ));
             }
         };
-        let (x, y) = (Datum::of(x, || "a mark's x".into())?, Datum::of(y, || "a mark's y".into())?);
+        let (x, y) = (across.place(x, 0, || "a mark's x".into())?, Datum::of(y, || "a mark's y".into())?);
         let label = label.map_or_else(
             || Ok(phrase!["(", x.phrase(), "; ", y.phrase(), ")"]),
             |label| input::label(given, label),
@@ -58,13 +60,22 @@ fn marks(given: &Arguments) -> Result<Vec<MarkedPoint<'_>>, Refusal> {
     Ok(marks)
 }
 
-fn extents(given: &Arguments, all: &[Series], marks: &[MarkedPoint]) -> Result<(Extent, Extent), Refusal> {
+fn extents(
+    given: &Arguments,
+    all: &[Series],
+    marks: &[MarkedPoint],
+    lines: &[ReferenceLine],
+) -> Result<(Extent, Extent), Refusal> {
     let points = all.iter().flat_map(|series| series.points.iter().flatten());
     if points.clone().count() > MAX_VALUES {
         return Err(Refusal::argument(format!("a plot has at most {MAX_VALUES} points")));
     }
     let xs = points.clone().map(|point| &point.0).chain(marks.iter().map(|mark| mark.x.value()));
     let ys = all.iter().flat_map(|series| &series.range).chain(marks.iter().map(|mark| mark.y.value()));
+    let (xs, ys) = (
+        xs.chain(lines.iter().filter_map(ReferenceLine::x)),
+        ys.chain(lines.iter().filter_map(ReferenceLine::y)),
+    );
     let (log_x, log) = (given.flag("log_x")?, given.flag("log")?);
     input::positive("x", xs.clone().filter(|_| log_x))?;
     input::positive("y", ys.clone().filter(|_| log))?;
@@ -178,10 +189,12 @@ fn csv(all: &[Series], x_label: &Phrase, y_label: &Phrase) -> Option<String> {
 }
 
 pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
-    let (all, marks) = (Series::all(given)?, marks(given)?);
+    let scale = Across::of(given)?;
+    let (all, marks, lines) =
+        (Series::all(given, &scale)?, marks(given, &scale)?, ReferenceLine::all(given, &scale)?);
     let (x_label, y_label) =
         (input::optional_label(given, "x_label")?, input::optional_label(given, "y_label")?);
-    let (across, up) = extents(given, &all, &marks)?;
+    let (across, up) = extents(given, &all, &marks, &lines)?;
     let names: Vec<Vec<Phrase>> =
         all.iter().map(|series| text::lines(&series.name, NAME_ROOM, TEXT_SIZE)).collect();
     let widest = text::widest(names.iter().flatten(), TEXT_SIZE);
@@ -190,7 +203,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     }
     let margin = if widest > 0.0 { widest + NAME_INDENT + 2.0 } else { 0.0 };
     let mut frame = Frame::new(&up, &y_label, HEIGHT, margin);
-    frame.across(&x_label, |intervals| Axis::new(&across, intervals, false));
+    frame.across(&x_label, |intervals| scale.axis(&across, intervals));
 
     let (mut drawn, mut ends) = (Vec::new(), Vec::new());
     for (index, (series, name)) in all.iter().zip(names).enumerate() {
@@ -201,11 +214,18 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     }
     write_names(&mut frame, ends, frame::WIDTH - margin);
     drawn.extend(marks.iter().map(|mark| frame.at(mark.x.value(), mark.y.value())));
+    for line in &lines {
+        line.draw(&mut frame, &mut drawn);
+    }
     for mark in &marks {
         let at = frame.at(mark.x.value(), mark.y.value());
         frame.panel.draw(circle(at, 4.2).fill(palette::PAPER).stroke(palette::TEXT, 1.8));
         frame.annotate(at, &mark.label, palette::TEXT, &drawn);
     }
-    let panel = frame.panel.described(input::alt(given, description(&all, &marks, &x_label, &y_label))?);
+    let mut said = description(&all, &marks, &x_label, &y_label);
+    for line in &lines {
+        said = phrase![said, " Una línea señala «", line.label.clone(), "»."];
+    }
+    let panel = frame.panel.described(input::alt(given, said)?);
     Ok(Output::Figure(Figure { csv: csv(&all, &x_label, &y_label), ..frame::figure(panel).with_readout() }))
 }

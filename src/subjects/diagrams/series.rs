@@ -2,6 +2,7 @@
 
 use num_traits::ToPrimitive;
 
+use super::across::{Abscissa, Across};
 use super::curve::{self, Curve};
 use super::input::{self, Datum, MAX_VALUES};
 use crate::diagnostic::Refusal;
@@ -12,7 +13,7 @@ use crate::maths::number::exact::{self, Rational, whole};
 use crate::subjects::arguments::{Argument, Arguments};
 
 enum Source<'a> {
-    Lists { x: Option<Vec<Option<Datum<'a>>>>, y: Vec<Option<Datum<'a>>> },
+    Lists { x: Option<Vec<Option<Abscissa<'a>>>>, y: Vec<Option<Datum<'a>>> },
     Function(String),
 }
 
@@ -28,7 +29,7 @@ pub struct Series<'a> {
 
 impl<'a> Series<'a> {
     /// Reads one series from `own`, falling back on `plot` for the arguments that all series share.
-    fn read(own: &'a Arguments, plot: &'a Arguments) -> Result<Series<'a>, Refusal> {
+    fn read(own: &'a Arguments, plot: &'a Arguments, across: &Across) -> Result<Series<'a>, Refusal> {
         let holder = |name: &str| if own.get(name).is_some() { own } else { plot };
         let (name, is_dots) = (input::optional_label(own, "name")?, holder("points").flag("points")?);
         if let Some(expression) = own.get("f").map(curve::expression).transpose()? {
@@ -47,10 +48,10 @@ impl<'a> Series<'a> {
             });
         }
         let y = input::numbers(own, "y", MAX_VALUES)?;
-        let x = holder("x").get("x").map(|_| input::numbers(holder("x"), "x", MAX_VALUES)).transpose()?;
+        let x = holder("x").get("x").map(|_| across.places(holder("x"))).transpose()?;
         input::same_length(("x", x.as_ref().map_or(y.len(), Vec::len)), ("y", y.len()))?;
         let point = |index: usize| {
-            let across = x.as_ref().map_or(Some(whole(index)), |x| Some(x[index]?.value().clone()));
+            let across = x.as_ref().map_or(Some(whole(index)), |x| Some(x[index].as_ref()?.value().clone()));
             Some((across?, y[index]?.value().clone()))
         };
         let points: Vec<_> = (0..y.len()).map(point).collect();
@@ -61,9 +62,9 @@ impl<'a> Series<'a> {
         Ok(Series { name, is_dots, points, range: [low, high], source: Source::Lists { x, y } })
     }
 
-    pub fn all(plot: &'a Arguments) -> Result<Vec<Series<'a>>, Refusal> {
+    pub fn all(plot: &'a Arguments, across: &Across) -> Result<Vec<Series<'a>>, Refusal> {
         if plot.get("series").is_none() {
-            return Ok(vec![Series::read(plot, plot)?]);
+            return Ok(vec![Series::read(plot, plot, across)?]);
         } else if plot.get("y").or(plot.get("f")).is_some() {
             return Err(Refusal::argument("give `series`, or else `y` or `f`, not both"));
         }
@@ -74,7 +75,7 @@ impl<'a> Series<'a> {
                 return Err(about(Refusal::argument("a series is written {\"name\": \"…\", \"y\": […]}")));
             };
             own.accept_only(&["name", "x", "y", "f", "from", "to", "points"]).map_err(about)?;
-            all.push(Series::read(own, plot).map_err(about)?);
+            all.push(Series::read(own, plot, across).map_err(about)?);
         }
         Ok(all)
     }
@@ -87,8 +88,10 @@ impl<'a> Series<'a> {
     pub fn coordinates(&self, index: usize) -> Phrase {
         let (x, y) = match (&self.source, &self.points[index]) {
             (Source::Lists { x, y }, _) => {
-                let across =
-                    x.as_ref().and_then(|x| x[index]).map_or_else(|| tick(whole(index), 0), Datum::phrase);
+                let across = x
+                    .as_ref()
+                    .and_then(|x| x[index].as_ref())
+                    .map_or_else(|| tick(whole(index), 0), Abscissa::phrase);
                 (across, y[index].map(Datum::phrase).unwrap_or_default())
             }
             (Source::Function(_), Some((x, y))) => (input::chosen(x), input::chosen(y)),
@@ -101,7 +104,8 @@ impl<'a> Series<'a> {
     pub fn row(&self, index: usize) -> Option<[String; 2]> {
         match &self.source {
             Source::Lists { x, y } => {
-                let across = x.as_ref().map_or(Some(index.to_string()), |x| Some(x[index]?.plain()))?;
+                let across =
+                    x.as_ref().map_or(Some(index.to_string()), |x| Some(x[index].as_ref()?.plain()))?;
                 Some([across, y[index].map(Datum::plain).unwrap_or_default()])
             }
             Source::Function(_) => {
