@@ -44,6 +44,11 @@ fn tag_address(tag: &str) -> String {
     format!("{TAGS}/{}.html", if slug == "index" { format!("{slug}-") } else { slug })
 }
 
+/// The address of a tag with no accents. Tags that share it are one; an ñ is a letter of its own.
+fn unaccented(address: &str) -> Vec<(char, bool)> {
+    order::alphabetical_key(address).0
+}
+
 fn folder_of(address: &str) -> Option<&str> {
     Some(address.rsplit_once('/')?.0)
 }
@@ -111,16 +116,56 @@ impl Lists<'_> {
         }
     }
 
+    /// The page and the name of each tag, by its address with no accents. Of two spellings, the accented one is kept.
+    fn spellings(&self) -> BTreeMap<Vec<(char, bool)>, (String, &str)> {
+        let mut spellings = BTreeMap::new();
+        for tag in self.articles.iter().flat_map(|(article, _)| &article.tags) {
+            let address = tag_address(tag);
+            let known = spellings.entry(unaccented(&address)).or_insert((address.clone(), tag.as_str()));
+            if address.len() > known.0.len() {
+                *known = (address, tag);
+            }
+        }
+        spellings
+    }
+
+    /// Makes the pages of a tag's other spelling lead to its own.
+    fn redirect(&self, from: &str, (to, tag): &(String, &str), articles: usize, additions: &mut Additions) {
+        for number in 1..=articles.div_ceil(PAGE_SIZE) {
+            let address = if number == 1 {
+                from.into()
+            } else {
+                format!("{}-pagina-{number}.html", address::stem(from))
+            };
+            additions.members.entry(address.clone()).or_default().set("moved_to", self.link(tag, to));
+            additions.pages.push(Page::generated(
+                &address,
+                &format!("Etiqueta: {}", self.label(tag)),
+                "moved.html",
+            ));
+        }
+    }
+
     fn tags(&self, additions: &mut Additions) {
+        let (spellings, mut others) = (self.spellings(), BTreeMap::<String, usize>::new());
         let mut tags: BTreeMap<String, (&str, Vec<Variable>)> = BTreeMap::new();
         for (article, item) in self.articles {
-            let own: BTreeMap<String, &str> =
-                article.tags.iter().map(|tag| (tag_address(tag), tag.as_str())).collect();
+            let mut own = BTreeMap::new();
+            for written in article.tags.iter().map(|tag| tag_address(tag)) {
+                let (address, tag) = &spellings[&unaccented(&written)];
+                own.insert(address.clone(), *tag);
+                if written != *address {
+                    *others.entry(written).or_default() += 1;
+                }
+            }
             let links = Variable::list(own.iter().map(|(address, tag)| self.link(tag, address)));
             additions.members.entry(article.address.clone()).or_default().set("tag_links", links);
             for (address, tag) in own {
                 tags.entry(address).or_insert((tag, Vec::new())).1.push(item.clone());
             }
+        }
+        for (other, articles) in others {
+            self.redirect(&other, &spellings[&unaccented(&other)], articles, additions);
         }
         let mut tags = Vec::from_iter(tags);
         tags.sort_by_cached_key(|(_, (tag, _))| order::alphabetical_key(tag));
