@@ -24,6 +24,9 @@ pub struct Arguments {
     /// How hard to hold every page to the rule for numbers, whatever the site and the pages say
     #[arg(long, value_enum, ignore_case = true)]
     level: Option<Level>,
+    /// Publish the parts marked `when-profile="NAME"`; several are parted by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    profile: Vec<String>,
     /// Print one JSON object, also when the build fails
     #[arg(long)]
     json: bool,
@@ -43,7 +46,8 @@ fn build(folders: &Folders, options: &Options, workbench: &mut Workbench) -> Rep
         return Report { site: None, faults: fault.into() };
     }
     let mut built = workbench.build();
-    let record = Record::new(options.base_url.clone(), options.drafts, options.level);
+    let record =
+        Record::new(options.base_url.clone(), options.drafts, options.level, options.profiles.clone());
     if let Some(site) = built.site.as_ref().filter(|_| !report::has_faults(&built.faults))
         && let Err(faults) = write::write(&site.output, record, &folder)
     {
@@ -57,6 +61,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         base_url: arguments.base_url.clone(),
         drafts: arguments.drafts,
         level: arguments.level,
+        profiles: arguments.profile.clone(),
         is_preview: false,
     };
     let solvers = Solvers::new(subjects::ALL);

@@ -81,6 +81,7 @@ fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), F
             base_url: record.base_url.clone(),
             drafts: record.drafts,
             level: record.level,
+            profiles: record.profiles.clone(),
             is_preview: false,
         },
         &solvers,

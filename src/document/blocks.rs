@@ -1,11 +1,10 @@
 //! Paragraphs, headings, lists, tables and code.
 
-use pulldown_cmark::{CodeBlockKind, Event, Tag};
+use pulldown_cmark::{Event, Tag};
 
 use super::events::{Events, children, elements, first_element};
 use super::references::Target;
-use super::strays::NOT_RUN;
-use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table, Text};
+use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table};
 use super::{Macros, Reader, TextKind, plain};
 use crate::diagnostic::Code;
 
@@ -88,13 +87,13 @@ impl<'a> Reader<'a> {
             *rest = &events[length..];
             return Some(Block::Bare(self.line(&events[..length])));
         }
+        if let Some(table) = self.captioned_table(rest) {
+            return Some(table);
+        }
         let element = first_element(events);
         *rest = &events[element.len()..];
         if let Some((at, attributes)) = self.fence(element) {
             return self.div(at, attributes?, element, rest);
-        }
-        if let Some(table) = self.captioned_table(element, rest) {
-            return Some(table);
         }
         if let Some(float) = self.float(element, rest).or_else(|| self.captioned_image(element)) {
             return Some(Block::Float(float));
@@ -147,21 +146,6 @@ impl<'a> Reader<'a> {
         self.references.targets.entry(id.clone()).or_insert(Target::Heading(words));
         let class = attributes.map(|attributes| attributes.classes.join(" ")).unwrap_or_default();
         Heading { level, id, class, content, span: self.span_of(&element[0].1) }
-    }
-
-    fn code_block(&mut self, element: &Events<'a>, kind: &CodeBlockKind) -> CodeBlock {
-        let mut text = String::new();
-        for (event, range) in children(element) {
-            if let Event::Text(line) = event {
-                text += &self.as_written(line, range);
-            }
-        }
-        let info = if let CodeBlockKind::Fenced(info) = kind { info.trim() } else { "" };
-        let language = info.trim_start_matches(['{', '.']).split([' ', ',', '}']).next().unwrap_or_default();
-        if info.strip_prefix('{').is_some_and(|chunk| chunk.starts_with(char::is_alphabetic)) {
-            self.warn(&element[0].1, NOT_RUN);
-        }
-        CodeBlock { language: language.into(), code: Text { text, span: self.span_of(&element[0].1) } }
     }
 
     pub(super) fn table(&mut self, element: &Events<'a>, columns: &[pulldown_cmark::Alignment]) -> Table {

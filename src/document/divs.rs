@@ -3,11 +3,11 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use super::Reader;
 use super::attributes::Attributes;
 use super::events::{Events, MAX_DEPTH, children, first_element};
 use super::lift::Found;
-use super::tree::{Block, Div, Inline, Text};
+use super::tree::{Block, Div, Float, Inline, Text};
+use super::{Reader, TextKind};
 use crate::marks::counted::Counted;
 use crate::spanish::capitalised;
 
@@ -81,6 +81,9 @@ impl<'a> Reader<'a> {
         let is_float = numbered.as_ref().is_some_and(|(_, label)| label.kind.is_float());
         let has_title =
             !is_float && (numbered.is_some() || titled.is_some() || attributes.get("title").is_some());
+        let is_hidden = attributes.has("hidden") && self.text_kind != TextKind::Foreign;
+        let was_hidden = self.notes.are_hidden;
+        self.notes.are_hidden |= is_hidden;
         let title = if has_title { self.take_title(rest) } else { Vec::new() };
         let mut blocks = Vec::new();
         self.open_divs += 1;
@@ -92,18 +95,32 @@ impl<'a> Reader<'a> {
             blocks.extend(self.next_block(rest));
         }
         self.open_divs -= 1;
+        self.notes.are_hidden = was_hidden;
+        if is_hidden {
+            let end = rest.first().map_or(self.text.len(), |next| next.1.start);
+            return Some(self.anchors_of(&blocks, &(at..end.max(at))));
+        }
         let (id, is_folded) = (attributes.id.clone(), attributes.get("collapse") == Some("true"));
         let span = self.span_of(&opening[0].1);
         let mut div =
             Div { class: attributes.classes.join(" "), id, heading: title, is_folded, blocks, span };
         match (numbered, titled) {
             (Some((id, label)), _) if is_float => {
-                return Some(Block::Float(self.float_of(id, label, div.blocks, &opening[0].1)));
+                let columns = attributes.get("layout-ncol").and_then(|columns| columns.parse().ok());
+                return Some(Block::Float(Float {
+                    columns,
+                    ..self.float_of(id, label, div.blocks, &opening[0].1)
+                }));
             }
-            (Some((id, label)), _) => {
+            (Some((id, label)), titled) => {
                 let joint = (!div.heading.is_empty()).then(|| words(" · "));
                 div.heading.splice(0..0, [Inline::Anchor(label, id)].into_iter().chain(joint));
-                (div.class, div.id) = (class_of(label.kind), None);
+                (div.class, div.id) = (
+                    titled
+                        .filter(|_| label.kind.is_named_by_id())
+                        .map_or_else(|| class_of(label.kind), |titled| titled.0),
+                    None,
+                );
                 div.is_folded |= label.kind == Counted::Solution;
             }
             (None, Some((class, usual))) => {
@@ -140,6 +157,12 @@ impl<'a> Reader<'a> {
 fn class_of(kind: Counted) -> String {
     match kind {
         Counted::Theorem | Counted::Example | Counted::Exercise | Counted::Solution => kind.class().into(),
+        Counted::Remark
+        | Counted::Tip
+        | Counted::Note
+        | Counted::Warning
+        | Counted::Important
+        | Counted::Caution => callout(kind.class()).0,
         _ => format!("theorem {}", kind.class()),
     }
 }

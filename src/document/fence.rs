@@ -38,12 +38,4 @@ impl Attributes {
             self.classes.iter().filter_map(|class| Counted::of_class(class)).find(|kind| !kind.is_float());
         by_class.or_else(|| Counted::of_id(self.id.as_ref()?)).filter(|kind| *kind != Counted::Equation)
     }
-
-    /// Whether Quarto's `content-visible` or `content-hidden` keeps the block off the web.
-    pub fn is_for_other_formats(&self) -> bool {
-        let is_web = |format: &str| format.starts_with("html");
-        let (when, unless) = (self.get("when-format").map(is_web), self.get("unless-format").map(is_web));
-        let applies = when != Some(false) && unless != Some(true);
-        (self.has("content-visible") && !applies) || (self.has("content-hidden") && applies)
-    }
 }

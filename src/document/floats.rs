@@ -8,6 +8,7 @@ use pulldown_cmark::{Event, Tag};
 
 use super::blocks::trimmed;
 use super::events::{Events, children, first_element};
+use super::fence::Fence;
 use super::lift::{Found, Lifted};
 use super::references::Target;
 use super::tree::{Block, Drawing, Float, Inline, Label, Text};
@@ -18,11 +19,23 @@ use crate::marks::counted::Counted;
 use crate::marks::insert::Insert;
 use crate::text::reserved::{FAILED, GUARD};
 
-/// What starts the caption under a table.
-const CAPTION_SIGNS: [&str; 3] = [": ", "Table: ", "Tabla: "];
+/// What starts the caption of a table.
+const CAPTION_SIGNS: [&str; 4] = [": ", "Table: ", "table: ", SPANISH_SIGN];
+/// With no id, a paragraph that starts so may be prose.
+const SPANISH_SIGN: &str = "Tabla: ";
 
 /// Each id and label, by the offset of the placeholder, the fence or the attributes that ask for it.
 pub type Numbering = HashMap<usize, (String, Label)>;
+
+/// Something that asks for a number.
+struct Request {
+    range: Range<usize>,
+    kind: Counted,
+    id: String,
+    is_unnumbered: bool,
+    /// Where the innermost figure or table that holds it asks for its own.
+    whole: Option<usize>,
+}
 
 /// Whether a line holds only images, or a raw `<svg>` or `<img>`.
 fn is_picture(line: &[Inline]) -> bool {
@@ -48,49 +61,78 @@ impl<'a> Reader<'a> {
         self.lifted_in(&(image.end..image.end + 1)).first().filter(|_| is_alone)
     }
 
-    /// The length of the sign that makes a paragraph a table's caption.
-    fn caption_sign(&self, events: &Events<'a>) -> Option<usize> {
+    /// The sign that makes a paragraph a table's caption.
+    fn caption_sign(&self, events: &Events<'a>) -> Option<&'static str> {
         let (Event::Start(Tag::Paragraph), range) = events.first()? else { return None };
-        CAPTION_SIGNS.iter().find(|sign| self.text[range.clone()].starts_with(**sign)).map(|sign| sign.len())
+        CAPTION_SIGNS.into_iter().find(|sign| self.text[range.clone()].starts_with(sign))
     }
 
-    /// Everything that needs a number, by its offset: its range, its kind and its id.
-    fn requests(&self, events: &Events<'a>) -> BTreeMap<usize, (Range<usize>, Counted, String)> {
+    /// The paragraph that is the caption of the table beside it, if these events start with either of the two.
+    fn caption_beside<'e>(&self, events: &'e Events<'a>) -> Option<(&'e Events<'a>, &'e Events<'a>)> {
+        let is_table = |element: &Events| matches!(element.first(), Some((Event::Start(Tag::Table(_)), _)));
+        if !is_table(events) && self.caption_sign(events).is_none() {
+            return None;
+        }
+        let first = first_element(events);
+        let second = first_element(&events[first.len()..]);
+        let (caption, table) = if is_table(first) { (second, first) } else { (first, second) };
+        let sign = self.caption_sign(caption).filter(|_| is_table(table))?;
+        let has_id = self.lifted_in(&caption[0].1).last().is_some_and(|last| {
+            matches!(&last.found, Found::Attributes(attributes) if attributes.counted() == Some(Counted::Table))
+        });
+        (has_id || sign != SPANISH_SIGN).then_some((caption, table))
+    }
+
+    /// Everything that needs a number, by its offset.
+    fn requests(&self, events: &Events<'a>) -> BTreeMap<usize, Request> {
         let mut requests = BTreeMap::new();
-        let mut ask = |range: &Range<usize>, kind, id: Option<&String>| {
-            requests.insert(range.start, (range.clone(), kind, id.cloned().unwrap_or_default()));
-        };
         for (range, insert) in self.registry.inserts.find(self.text) {
             if let Insert::Numbered { kind, id, .. } = &*insert {
-                ask(&range, *kind, Some(id));
+                requests.insert(
+                    range.start,
+                    Request { range, kind: *kind, id: id.clone(), is_unnumbered: false, whole: None },
+                );
             }
         }
+        // For each block that is open, where the figure or table that it is or is in starts.
+        let (mut open, mut captioned_to) = (Vec::<Option<usize>>::new(), 0);
         for (index, (event, range)) in events.iter().enumerate().filter(|_| !self.lifted.is_empty()) {
-            let (lifted, kind) = match event {
+            let (lifted, wanted) = match event {
                 Event::Rule => (self.lifted_in(range).first(), None),
+                _ if index >= captioned_to
+                    && let Some((caption, table)) = self.caption_beside(&events[index..]) =>
+                {
+                    captioned_to = index + caption.len() + table.len();
+                    (self.lifted_in(&caption[0].1).last(), Some(Counted::Table))
+                }
                 Event::Start(Tag::Paragraph) => {
                     (self.sole_image_attributes(&events[index..]), Some(Counted::Figure))
                 }
-                Event::End(pulldown_cmark::TagEnd::Table)
-                    if self.caption_sign(&events[index + 1..]).is_some() =>
-                {
-                    (self.lifted_in(&events[index + 1].1).last(), Some(Counted::Table))
-                }
                 _ => continue,
             };
+            let whole = open.last().copied().flatten();
             let (range, attributes) = match lifted {
-                Some(Lifted { range, found: Found::Attributes(attributes) }) => (range, attributes),
-                Some(Lifted { range, found: Found::Fence(fence) })
-                    if let Some(attributes) = &fence.attributes =>
-                {
-                    (range, attributes)
+                Some(Lifted { range, found: Found::Attributes(attributes) }) => (range.clone(), attributes),
+                Some(Lifted { range, found: Found::Fence(Fence { attributes: Some(attributes), .. }) }) => {
+                    open.push(if attributes.counted().is_some_and(Counted::is_float) {
+                        Some(range.start)
+                    } else {
+                        whole
+                    });
+                    (range.clone(), attributes)
+                }
+                Some(Lifted { found: Found::Fence(_), .. }) => {
+                    open.pop();
+                    continue;
                 }
                 _ => continue,
             };
-            if let Some(counted) =
-                attributes.counted().filter(|counted| kind.is_none_or(|kind| kind == *counted))
+            if let Some(kind) =
+                attributes.counted().filter(|kind| wanted.is_none_or(|wanted| wanted == *kind))
             {
-                ask(range, counted, attributes.id.as_ref());
+                let (id, is_unnumbered) =
+                    (attributes.id.clone().unwrap_or_default(), attributes.has("unnumbered"));
+                requests.insert(range.start, Request { range, kind, id, is_unnumbered, whole });
             }
         }
         requests
@@ -99,12 +141,27 @@ impl<'a> Reader<'a> {
     /// Numbers the figures, tables and theorems before the blocks are read, so that a heading can refer
     /// forward.
     pub(super) fn number_floats(&mut self, events: &Events<'a>) {
-        let mut counts = HashMap::new();
-        for (range, kind, id) in self.requests(events).into_values() {
-            let count = counts.entry(kind).or_insert(0);
-            *count += 1;
-            let (label, id) = (Label { kind, number: *count }, self.registry.inserts.for_machine(&id));
-            let usual = format!("{}-{count}", kind.noun());
+        let (mut counts, mut letters) = (HashMap::new(), HashMap::new());
+        for Request { range, kind, id, is_unnumbered, whole } in self.requests(events).into_values() {
+            let label =
+                match whole.and_then(|whole| self.numbered_at(whole)).filter(|(_, whole)| whole.kind == kind)
+                {
+                    _ if is_unnumbered => Label { kind, number: None, letter: None },
+                    Some((_, of_whole)) => Label {
+                        letter: letters.entry((kind, of_whole.number)).or_insert(('a'..='z').cycle()).next(),
+                        ..of_whole
+                    },
+                    None => Label {
+                        kind,
+                        number: Some(*counts.entry(kind).and_modify(|count| *count += 1).or_insert(1)),
+                        letter: None,
+                    },
+                };
+            let id = self.registry.inserts.for_machine(&id);
+            let usual = match label.number {
+                Some(_) => format!("{}-{}", kind.noun(), label.numeral()),
+                None => format!("{}-sin-número-{}", kind.noun(), self.numbering.len() + 1),
+            };
             let is_unnamed = id.is_empty()
                 || id.contains(MISSING)
                 || (id.ends_with('-') && id.matches('-').count() == 1 && Counted::of_id(&id).is_some());
@@ -119,7 +176,7 @@ impl<'a> Reader<'a> {
             }
             self.references
                 .targets
-                .insert(id.clone(), Target::Numbered { name: label.phrase(), number: count.to_string() });
+                .insert(id.clone(), Target::Numbered { name: label.phrase(), number: label.numeral() });
             self.numbering.insert(range.start, (id, label));
         }
     }
@@ -182,8 +239,15 @@ impl<'a> Reader<'a> {
         opening: &Range<usize>,
     ) -> Float {
         let (inserts, span) = (&self.registry.inserts, self.span_of(opening));
-        let mut float =
-            Float { label, id, is_sortable: false, content: Vec::new(), caption: Vec::new(), span };
+        let mut float = Float {
+            label,
+            id,
+            is_sortable: false,
+            columns: None,
+            content: Vec::new(),
+            caption: Vec::new(),
+            span,
+        };
         let mut has_failed = false;
         for block in blocks {
             match block {
@@ -205,7 +269,8 @@ impl<'a> Reader<'a> {
                 other => float.content.push(other),
             }
         }
-        if (float.content.is_empty() || float.caption.is_empty()) && !has_failed {
+        let lacks_caption = float.caption.is_empty() && label.letter.is_none();
+        if (float.content.is_empty() || lacks_caption) && !has_failed {
             let what = if label.kind == Counted::Table { "a table" } else { "a picture" };
             self.refuse(
                 Code::Markup,
@@ -230,19 +295,19 @@ impl<'a> Reader<'a> {
         }
         image.id = None;
         let (span, content) = (image.span, vec![Block::Paragraph(vec![Inline::Image(image)])]);
-        Some(Float { label, id, is_sortable: false, content, caption, span })
+        Some(Float { label, id, is_sortable: false, columns: None, content, caption, span })
     }
 
-    /// A table followed by `: Pie {#tbl-x}`. It is numbered if it has such an id.
-    pub(super) fn captioned_table(&mut self, element: &Events<'a>, rest: &mut &Events<'a>) -> Option<Block> {
-        let Event::Start(Tag::Table(columns)) = &element[0].0 else { return None };
-        let (sign, paragraph) = (self.caption_sign(rest)?, first_element(rest));
-        let lifted = self.lifted_in(&paragraph[0].1).last();
-        let numbered = lifted.and_then(|lifted| self.numbered_at(lifted.range.start));
-        if numbered.is_none() && sign > CAPTION_SIGNS[0].len() {
+    /// Takes a table with `: Pie {#tbl-x}` above or under it off some events. It is numbered if it has such an id.
+    pub(super) fn captioned_table(&mut self, rest: &mut &Events<'a>) -> Option<Block> {
+        let (paragraph, element) = self.caption_beside(rest)?;
+        let (Event::Start(Tag::Table(columns)), sign) = (&element[0].0, self.caption_sign(paragraph)?.len())
+        else {
             return None;
-        }
-        *rest = &rest[paragraph.len()..];
+        };
+        let numbered =
+            self.lifted_in(&paragraph[0].1).last().and_then(|lifted| self.numbered_at(lifted.range.start));
+        *rest = &rest[paragraph.len() + element.len()..];
         self.attributes_ending(&paragraph[0].1);
         let (table, mut caption) =
             (Block::Table(self.table(element, columns)), trimmed(self.line(children(paragraph))));
@@ -257,6 +322,7 @@ impl<'a> Reader<'a> {
             label,
             id,
             is_sortable: false,
+            columns: None,
             content: vec![table],
             caption: vec![caption],
             span,

@@ -7,13 +7,13 @@ use std::sync::LazyLock;
 use html_escape::encode_double_quoted_attribute as attribute;
 use regex::{Captures, Regex};
 
-use super::Reader;
 use super::attributes::Attributes;
 use super::formula_text::{self, printed_number};
 use super::lift::{Found, Lifted};
 use super::references::{ReferenceStyle, Scope, Target, counter};
 use super::strays::NOT_RUN;
 use super::tree::{Formula, Inline};
+use super::{Reader, TextKind};
 use crate::diagnostic::{Code, Refusal};
 use crate::facts::phrase::Markup;
 use crate::formula::macros::Macros;
@@ -110,7 +110,18 @@ impl Reader<'_> {
         let cells = self.number_lines(&mut lines, id.as_deref(), range);
         let is_display = written.is_display || lines.iter().any(|line| line.is_numbered);
         let number_at = |token: &str| printed_number(token, &self.registry.inserts);
-        let mut mathml = formula::mathml(&mut lines, is_display, self.style.decimal, &number_at)?;
+        let decimal = self.style.decimal;
+        let (mut mathml, mut attributes) =
+            (formula::mathml(&mut lines, is_display, decimal, &number_at), attributes.clone());
+        if let Err(refusal) = &mathml
+            && self.text_kind != TextKind::Foreign
+            && let Some(marked) =
+                formula::unknown::marked(&tokens, &lines, refusal, is_display, decimal, &number_at)
+        {
+            self.minor_problems.push((range.clone(), refusal.clone()));
+            (mathml, attributes.classes) = (Ok(marked), vec!["unchecked".into()]);
+        }
+        let mut mathml = mathml?;
         if is_display {
             mathml = formula::with_tags(&mathml, |index| cells.get(index).cloned().unwrap_or_default());
         }

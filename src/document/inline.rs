@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
                     self.warn(range, NOT_RUN);
                 }
                 line.push(Inline::Code(Text {
-                    text: self.as_written(code, range),
+                    text: self.code_text(code, range),
                     span: self.span_of(range),
                 }));
                 self.previous = A_WORD;
@@ -160,7 +160,18 @@ impl<'a> Reader<'a> {
 
     fn inline_of(&mut self, Lifted { range, found }: &Lifted) -> Option<Inline> {
         match found {
-            Found::Reference(id, form) => Some(self.reference(Scope::Site, id, *form, range)),
+            Found::Reference { id, form, noun } => {
+                let mut reference = self.reference(Scope::Site, id, *form, range);
+                match &mut reference {
+                    Inline::Link(link) => {
+                        link.content.insert(0, Inline::Text(Text { text: noun.clone(), span: link.span }))
+                    }
+                    Inline::Text(name) => name.text.insert_str(0, noun),
+                    _ => {}
+                }
+                Some(reference)
+            }
+            Found::Tag(tag) => Some(Inline::Html(Text { text: (*tag).into(), span: self.span_of(range) })),
             Found::Text(text) => Some(Inline::Text(Text { text: (*text).into(), span: self.span_of(range) })),
             Found::Address => {
                 let (written, span) = (&self.original[range.clone()], self.map.span_at(range.start));
@@ -256,9 +267,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn address_of(&self, target: &str) -> String {
+        let target = self.registry.inserts.for_machine(target);
+        if self.context.has_quarto_pages { address::quarto_as_markdown(&target) } else { target }
+    }
+
     /// `[](#id)` and `[](otra.md#id)` print the name of what they lead to.
     fn empty_link(&mut self, target: &str, range: &Range<usize>) -> Option<Inline> {
-        let target = self.registry.inserts.for_machine(target);
+        let target = self.address_of(target);
         let Some((page, id)) = target.rsplit_once('#').filter(|_| !address::is_external(&target)) else {
             let message = "this link has no text; only one to a figure, a table, a theorem, \
                            an equation or a heading gets one";
@@ -278,8 +294,9 @@ impl<'a> Reader<'a> {
         let (event, range) = &element[0];
         let is_image = matches!(event, Event::Start(Tag::Image { .. }));
         let was_in_link = std::mem::replace(&mut self.is_in_link, true);
+        let target = self.as_written(target, range);
         let mut link = Link {
-            target: self.registry.inserts.for_machine(&self.as_written(target, range)),
+            target: self.address_of(&target),
             title: self.as_written(title, range),
             content: self.inlines(children(element)),
             span: self.span_of(range),

@@ -50,6 +50,6 @@ impl<'a> Reader<'a> {
             self.list_items += 1;
             items.push(self.blocks(children(item)));
         }
-        Block::List(List { start, items })
+        Block::List(List { start, items, span: self.span_of(&element[0].1) })
     }
 }

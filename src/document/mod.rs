@@ -3,12 +3,15 @@
 mod attributes;
 mod blocks;
 mod citations;
+mod code;
+mod conditions;
 mod divs;
 mod events;
 mod fence;
 mod floats;
 mod formula_text;
 mod formulas;
+mod hidden;
 mod ids;
 mod inline;
 mod lift;
@@ -35,6 +38,7 @@ use crate::formula::macros::Macros;
 use crate::marks::Registry;
 use crate::marks::position::{self, SourceMap, Span};
 use crate::source::bibliography::Citable;
+use crate::source::included::Included;
 use crate::spanish::digits::Style;
 use crate::spanish::quotes::Quotes;
 use crate::text::reserved::GUARD;
@@ -61,6 +65,27 @@ pub struct Context<'a> {
     pub style: &'a Style,
     pub macros: &'a Arc<Macros>,
     pub citable: &'a Citable,
+    /// The files that its code blocks include.
+    pub included: &'a [Included],
+    /// The profiles that the build was asked for.
+    pub profiles: &'a [String],
+    /// Whether a link to a `.qmd` or `.Rmd` file leads to a page.
+    pub has_quarto_pages: bool,
+}
+
+impl<'a> Context<'a> {
+    /// The context of a text that cites and includes nothing.
+    pub fn new(registry: &'a Registry, style: &'a Style, macros: &'a Arc<Macros>) -> Context<'a> {
+        Context {
+            registry,
+            style,
+            macros,
+            citable: Citable::none(),
+            included: &[],
+            profiles: &[],
+            has_quarto_pages: false,
+        }
+    }
 }
 
 /// Turns the events of one text into a tree. Most files beside this one read one family of elements.
@@ -100,6 +125,12 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn refuse(&mut self, code: Code, range: &Range<usize>, message: impl Into<String>) {
         self.problems.push((range.clone(), Refusal::new(code, message)));
+    }
+
+    /// Warns of something that a sound site may have.
+    fn notice(&mut self, range: &Range<usize>, refusal: Refusal) {
+        let found = located_faults(vec![(range.clone(), refusal)], self.original, self.map, self.registry);
+        self.faults.extend(found.map(Fault::into_notice));
     }
 
     fn warn(&mut self, range: &Range<usize>, message: impl Into<String>) {
@@ -187,10 +218,17 @@ fn located_faults(
 }
 
 /// The text with no marks, and with its lines as Markdown needs them.
-fn prepared(woven: &str, is_woven: bool, registry: &Registry, faults: &mut Faults) -> (String, SourceMap) {
-    let (mut text, mut map) = position::strip(woven);
-    let fences = prepare::Fences::of(&text, is_woven);
+fn prepared(woven: &str, is_woven: bool, context: Context, faults: &mut Faults) -> (String, SourceMap) {
+    let ((mut text, mut map), registry) = (position::strip(woven), context.registry);
+    // Somebody else's text is read whole, whoever each part is for.
+    let profiles = is_woven.then_some(context.profiles);
+    let spans = prepare::conditional_spans(&text, profiles);
+    if !spans.is_empty() {
+        (text, map) = map.edited(&text, &spans);
+    }
+    let fences = prepare::Fences::of(&text, is_woven, profiles);
     faults.extend(located_faults(fences.warnings, &text, &map, registry).map(Fault::into_warning));
+    faults.extend(located_faults(fences.notices, &text, &map, registry).map(Fault::into_notice));
     if !fences.edits.is_empty() {
         (text, map) = map.edited(&text, &fences.edits);
     }
@@ -205,8 +243,9 @@ fn prepared(woven: &str, is_woven: bool, registry: &Registry, faults: &mut Fault
 }
 
 pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Faults) -> Document {
-    let (Context { registry, style, macros, citable }, is_woven) = (context, text_kind != TextKind::Foreign);
-    let (original, map) = prepared(woven, is_woven, registry, faults);
+    let (Context { registry, style, macros, citable, .. }, is_woven) =
+        (context, text_kind != TextKind::Foreign);
+    let (original, map) = prepared(woven, is_woven, context, faults);
     let lifted = lift::find(&original, &lift::code(&original, is_woven), citable);
     let (text, mut problems) = (lift::masked(&original, &lifted), Vec::new());
     let events = events::parse(&text, &original, &mut problems);

@@ -1,6 +1,6 @@
 //! Footnotes, numbered in the order in which they are first called.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Reader;
@@ -15,6 +15,9 @@ pub struct Notes<'a> {
     called: Vec<&'a Events<'a>>,
     /// How many of those called have been put beside their block.
     placed: usize,
+    /// Whether the text that is being read is hidden, so that its notes are too.
+    pub are_hidden: bool,
+    hidden: HashSet<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -29,6 +32,10 @@ impl<'a> Reader<'a> {
             self.refuse(Code::BrokenLink, range, "this note is never defined");
             return None;
         };
+        if self.notes.are_hidden {
+            self.notes.hidden.insert(name.to_lowercase());
+            return None;
+        }
         let is_first = number.is_none();
         if is_first {
             self.notes.called.push(definition);
@@ -48,8 +55,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn refuse_uncalled_notes(&mut self) {
-        for (definition, number) in std::mem::take(&mut self.notes.defined).into_values() {
-            if number.is_none() {
+        for (name, (definition, number)) in std::mem::take(&mut self.notes.defined) {
+            if number.is_none() && !self.notes.hidden.contains(&name) {
                 let message = "nothing refers to this note, so it would not be published";
                 self.refuse(Code::Markup, &definition[0].1, message);
             }

@@ -15,10 +15,19 @@ use crate::text::address;
 use crate::text::reserved::{self, has_placeholder};
 
 impl Label {
+    /// Its number as a reference prints it: `2`, `2a` or nothing.
+    pub fn numeral(self) -> String {
+        self.number.map(|number| number.to_string()).unwrap_or_default() + &String::from_iter(self.letter)
+    }
+
     pub fn phrase(self) -> Phrase {
         let noun = capitalised(self.kind.noun());
         // A solution shows no number, because its own count might differ from its exercise's.
-        if self.kind == Counted::Solution { noun.into() } else { counter(&format!("{noun} {}", self.number)) }
+        if self.kind == Counted::Solution || self.number.is_none() {
+            noun.into()
+        } else {
+            counter(&format!("{noun} {}", self.numeral()))
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::lift::{self, Found, Lifted};
 use crate::diagnostic::{Code, Refusal};
 use crate::regions::indented::{self, Indented};
 use crate::regions::{continuation, margin_before};
+use crate::source::bibliography::Citable;
 use crate::text::reserved::GUARD;
 
 pub type Edits = Vec<(Range<usize>, String)>;
@@ -18,23 +19,24 @@ struct Open {
 }
 
 /// Sets each fence apart between empty lines, with its title as a heading, and drops the blocks for other
-/// formats.
+/// formats and profiles.
 #[derive(Default)]
 pub struct Fences {
     pub edits: Edits,
     pub warnings: Vec<Problem>,
+    pub notices: Vec<Problem>,
     open: Vec<Open>,
     /// How many blocks were open before the one that is being dropped.
     dropping: Option<usize>,
 }
 
 impl Fences {
-    pub fn of(text: &str, is_woven: bool) -> Fences {
+    pub fn of(text: &str, is_woven: bool, profiles: Option<&[String]>) -> Fences {
         let mut fences = Fences::default();
         if !crate::text::bytes::contains(text, ":::") {
             return fences;
         }
-        for Lifted { range, found } in lift::find(text, &lift::code(text, is_woven), &Default::default()) {
+        for Lifted { range, found } in lift::find(text, &lift::code(text, is_woven), Citable::none()) {
             let Found::Fence(fence) = found else { continue };
             if fence.is_malformed && fences.dropping.is_none() {
                 fences.warn(
@@ -43,11 +45,24 @@ impl Fences {
                 );
             }
             let margin = margin_before(text, range.start).unwrap_or_default();
-            if fence.attributes.is_some() {
+            if let Some(attributes) = &fence.attributes {
+                if let Some(key) = attributes.unread_condition() {
+                    let message = format!(
+                        "`{key}` is not read, and is taken as not set; use `when-profile` with `--profile`"
+                    );
+                    fences.notices.push((range.clone(), Refusal::new(Code::Markup, message)));
+                }
+                if attributes.is_left_out(profiles) {
+                    fences.dropping.get_or_insert(fences.open.len());
+                }
                 fences.open(text, range, margin, &fence)
             } else {
                 fences.close(text, range, margin, &fence)
             }
+        }
+        // What is meant for other readers is not published for want of a closing fence.
+        if let Some(depth) = fences.dropping {
+            fences.edits.push((fences.open[depth].line.start..text.len(), String::new()));
         }
         for open in std::mem::take(&mut fences.open) {
             fences.warn(&open.line, "this block is never closed with `:::`");
@@ -61,9 +76,6 @@ impl Fences {
 
     fn open(&mut self, text: &str, line: Range<usize>, margin: &str, fence: &Fence) {
         let Some(attributes) = &fence.attributes else { return };
-        if attributes.is_for_other_formats() {
-            self.dropping.get_or_insert(self.open.len());
-        }
         let (inner, end) = (continuation(margin), line.start + fence.length);
         self.open.push(Open { line: line.clone(), margin: inner.clone() });
         if self.dropping.is_some() {
@@ -107,6 +119,46 @@ impl Fences {
             ));
         }
     }
+}
+
+/// Drops each `[text]{.hidden}`, and each such span that is for other formats or profiles.
+pub fn conditional_spans(text: &str, profiles: Option<&[String]>) -> Edits {
+    let mut edits = Edits::new();
+    if !["content-", ".hidden"].iter().any(|class| crate::text::bytes::contains(text, class)) {
+        return edits;
+    }
+    let (lifted, mut open, mut closed) =
+        (lift::find(text, &lift::code(text, profiles.is_some()), Citable::none()), Vec::new(), None);
+    let mut done = 0;
+    for Lifted { range, found } in &lifted {
+        // The brackets of a formula are its own, and are passed over with it.
+        let end = if matches!(found, Found::Bracket) { range.end } else { range.start };
+        for (at, sign) in
+            text[done..end].match_indices(['[', ']']).filter(|(at, _)| !text[..done + at].ends_with('\\'))
+        {
+            if sign == "[" {
+                open.push(done + at)
+            } else {
+                closed = open.pop().map(|start| start..done + at + 1)
+            }
+        }
+        done = range.end;
+        if let Found::Attributes(attributes) = found
+            && let Some(span) = closed.take().filter(|span| span.end == range.start)
+        {
+            if attributes.is_left_out(profiles) || (attributes.has("hidden") && profiles.is_some()) {
+                edits.retain(|(inner, _)| inner.start < span.start);
+                edits.push((span.start..range.end, String::new()));
+            } else if attributes.is_conditional() {
+                edits.extend([
+                    (span.start..span.start + 1, String::new()),
+                    (span.end - 1..range.end, String::new()),
+                ]);
+            }
+        }
+    }
+    edits.sort_by_key(|(range, _)| range.start);
+    edits
 }
 
 /// Takes the indentation off the prose that a template's block has left looking like code.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Reader;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Refusal};
 use crate::text::bytes;
 
 pub const NOT_RUN: &str =
@@ -15,44 +15,65 @@ pub const NOT_RUN: &str =
 /// How far past a text the markup that starts in it may run.
 const MAX_LOOKAHEAD: usize = 300;
 
-/// Each kind of stray markup: its pattern, its fault's code (`None` for a warning) and its message.
-const STRAYS: [(&str, Option<Code>, &str); 12] = [
+#[derive(Clone, Copy)]
+enum Loudness {
+    Fault(Code),
+    Warning,
+    /// A warning that stops no build.
+    Notice,
+}
+
+/// Each kind of stray markup: its pattern, how loud it is, and its message.
+const STRAYS: [(&str, Loudness, &str); 13] = [
     (
         r"\$\$|\\begin\{",
-        Some(Code::Latex),
+        Loudness::Fault(Code::Latex),
         "this would not become a formula: it is never closed, or has an empty line inside",
     ),
-    (r"\[\^[^\]\s]{1,80}\]", Some(Code::BrokenLink), "this note is never defined"),
+    (r"\[\^[^\]\s]{1,80}\]", Loudness::Fault(Code::BrokenLink), "this note is never defined"),
     (
         r"\]\([^()<>\n]{1,200} [^()<>\n]{0,200}\.[a-zA-Z]{2,8}(?:#[^()\s]*)?\)",
-        Some(Code::BrokenLink),
+        Loudness::Fault(Code::BrokenLink),
         "a link with spaces goes between angle brackets: [texto](<mi archivo.md>)",
     ),
-    (r"(?-u:\B)\\[a-zA-Z]{2,}", None, "LaTeX outside a formula is shown as it is typed"),
+    (r"(?-u:\B)\\[a-zA-Z]{2,}", Loudness::Warning, "LaTeX outside a formula is shown as it is typed"),
     (
         r"\[\[\p{Alphabetic}[^\[\]\n]*\]\]",
-        None,
+        Loudness::Warning,
         "a wiki link is shown as it is typed; write [texto](página.md)",
     ),
     (
         r"\^\[[^\]\n]* ",
-        None,
+        Loudness::Warning,
         "a note inside a sentence is shown as it is typed; write [^nombre], and define it below",
     ),
     (
         r"(?-u:\B)==\p{Alphabetic}[^=\n]*==",
-        None,
+        Loudness::Warning,
         "highlighting is shown as it is typed; write <mark>…</mark>",
     ),
-    (r"%%[^%]*%%", None, "this comment would be published; write {# … #}"),
+    (r"%%[^%]*%%", Loudness::Warning, "this comment would be published; write {# … #}"),
     (
         r"(?m)^(?:!!!|\?\?\?) [a-z]+",
-        None,
+        Loudness::Warning,
         "this admonition is shown as it is typed; write `::: {.callout-note}`",
     ),
-    (r"(?m)^\+[-=:]{3,}\+", None, "a grid table is shown as it is typed; write the table with bars alone"),
-    (r"(?m)^(?:\(@\w*\)|#\.) ", None, "this list is shown as it is typed; start each item with `1.`"),
-    (r"\{:[a-z_:]+\}", None, "this directive of Kramdown's is shown as it is typed"),
+    (
+        r"(?m)^\+[-=:]{3,}\+",
+        Loudness::Warning,
+        "a grid table is shown as it is typed; write the table with bars alone",
+    ),
+    (
+        r"(?m)^(?:\(@\w*\)|#\.) ",
+        Loudness::Warning,
+        "this list is shown as it is typed; start each item with `1.`",
+    ),
+    (r"\{:[a-z_:]+\}", Loudness::Warning, "this directive of Kramdown's is shown as it is typed"),
+    (
+        r"(?-u:\B)@(?:[lL]st|[vV]id)-[\w-]+",
+        Loudness::Notice,
+        "this kind of reference is shown as it is typed",
+    ),
 ];
 
 impl Reader<'_> {
@@ -98,8 +119,11 @@ impl Reader<'_> {
             at = place.end;
             match STRAYS.iter().zip(found.iter().skip(1)).find(|(_, group)| group.is_some()) {
                 _ if near[..place.start].ends_with(['\\', ':']) => {}
-                Some(((_, Some(code), message), _)) => self.refuse(*code, &place, *message),
-                Some(((_, None, message), _)) => self.warn(&place, *message),
+                Some(((_, Loudness::Fault(code), message), _)) => self.refuse(*code, &place, *message),
+                Some(((_, Loudness::Warning, message), _)) => self.warn(&place, *message),
+                Some(((_, Loudness::Notice, message), _)) => {
+                    self.notice(&place, Refusal::new(Code::Markup, *message))
+                }
                 None => {}
             }
         }

@@ -114,6 +114,7 @@ pub struct List {
     /// The first number, or `None` for a bulleted list.
     pub start: Option<u64>,
     pub items: Vec<Vec<Block>>,
+    pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy)]
@@ -144,6 +145,8 @@ pub struct Float {
     pub label: Label,
     pub id: String,
     pub is_sortable: bool,
+    /// How many of its parts stand side by side, if the author has said.
+    pub columns: Option<u8>,
     pub content: Vec<Block>,
     /// The paragraphs of the caption.
     pub caption: Vec<Vec<Inline>>,
@@ -160,7 +163,9 @@ pub struct Note {
 #[derive(Clone, Copy)]
 pub struct Label {
     pub kind: Counted,
-    pub number: usize,
+    pub number: Option<usize>,
+    /// The letter of a figure that is a part of another, whose number it has.
+    pub letter: Option<char>,
 }
 
 impl Block {

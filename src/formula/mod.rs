@@ -11,6 +11,7 @@ pub mod numerals;
 mod rewrite;
 pub mod tokens;
 pub mod trace;
+pub mod unknown;
 
 use std::sync::Arc;
 

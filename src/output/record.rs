@@ -16,11 +16,13 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     version: u32,
-    /// The `--base-url`, `--drafts` and `--level` of the build.
+    /// The `--base-url`, `--drafts`, `--level` and `--profile` of the build.
     pub base_url: Option<String>,
     pub drafts: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub profiles: Vec<String>,
     /// The hash of each file, by address.
     pub files: BTreeMap<String, String>,
     /// The hashes that a build was about to write when it was cut short.
@@ -34,8 +36,13 @@ pub fn hash(bytes: &[u8]) -> String {
 
 impl Record {
     /// Makes a record that lists no files yet.
-    pub fn new(base_url: Option<String>, drafts: bool, level: Option<Level>) -> Record {
-        Record { version: VERSION, base_url, drafts, level, ..Record::default() }
+    pub fn new(
+        base_url: Option<String>,
+        drafts: bool,
+        level: Option<Level>,
+        profiles: Vec<String>,
+    ) -> Record {
+        Record { version: VERSION, base_url, drafts, level, profiles, ..Record::default() }
     }
 
     /// Reads a folder's record, or returns `None` if it has none.

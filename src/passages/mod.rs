@@ -34,6 +34,8 @@ pub enum Role {
     Number(NumberTag),
     /// A typed number that an earlier build published as unproved.
     Unproved,
+    /// A text whose typed numbers draw only a warning: a subtitle, or the number that a list starts at.
+    Tolerant,
     Flag {
         name: String,
         attributes_at: usize,

@@ -54,6 +54,7 @@ fn declared_role(tag: &Tag) -> Option<Role> {
             Some(mark(&attribute.name, &attribute.value))
         }
         "data-unproved" => Some(Role::Unproved),
+        "data-unproved-allowed" => Some(Role::Tolerant),
         "data-flag" => {
             Some(Role::Flag { name: attribute.value.to_string(), attributes_at: tag.after_name() })
         }
@@ -98,6 +99,8 @@ struct Reader<'a, 'v> {
     position: usize,
     formula: Option<OpenFormula<'a>>,
     has_outline: bool,
+    /// How many items of lists it has read.
+    items: u64,
     /// Whether it is between the paragraphs of two displays, which make one passage since one may carry on the other.
     is_between_displays: bool,
     visit: &'v mut dyn FnMut(&Passage),
@@ -120,6 +123,7 @@ pub fn read(html: &str, mut on_tag: impl FnMut(&Tag), visit: &mut dyn FnMut(&Pas
         position: 0,
         formula: None,
         has_outline,
+        items: 0,
         is_between_displays: false,
         visit,
     };
@@ -228,6 +232,9 @@ impl<'a> Reader<'a, '_> {
                 tag.get(&format!("data-origin-{}", attribute.name)),
             );
         }
+        if name == "ol" || name == "li" {
+            self.number_of_item(tag);
+        }
         if name == "math" || self.formula.is_some() {
             return self.open_in_formula(tag);
         }
@@ -254,6 +261,21 @@ impl<'a> Reader<'a, '_> {
         if tag.is_empty {
             self.close(name);
         }
+    }
+
+    /// A list that does not count on from those above shows a number that its author typed.
+    fn number_of_item(&mut self, tag: &Tag) {
+        let given = tag.attributes.iter().find(|attribute| ["start", "value"].contains(&&*attribute.name));
+        if let Some(given) =
+            given.filter(|given| given.value.trim().parse().is_ok_and(|number: u64| number > self.items + 1))
+        {
+            let mut passage = Passage::default();
+            passage.push_html(self.html, given.value_range.clone());
+            (passage.medium, passage.anchor) = (Medium::Plain, self.passage.anchor.clone());
+            passage.spans.push(Span { range: 0..passage.text.len(), role: Role::Tolerant });
+            (self.visit)(&passage);
+        }
+        self.items += u64::from(tag.name == "li" && !self.is_inside("nav"));
     }
 
     fn note_boundary(&mut self, tag: &Tag, element: &mut Element) {

@@ -18,12 +18,12 @@ use crate::render::body::Body;
 use crate::render::lists::{Additions, Lists, MAX_HELD_PICTURES};
 use crate::render::page::{Page, Summary};
 use crate::render::prose::{Prose, Rich};
-use crate::source::bibliography::Bibliographies;
+use crate::source::bibliography::{Bibliographies, Citable};
 use crate::source::fields::Field;
 use crate::source::value::{Kind, Value};
 use crate::source::{self, FrontMatter, Sources};
 use crate::spanish::capitalised;
-use crate::spanish::dates::Date;
+use crate::spanish::dates::{self, Date};
 use crate::subjects::Listing;
 use crate::template::{self, Names, Request, Scope, Templates, Variable};
 use crate::text::address::{self, INDEX, NOT_FOUND, SEARCH};
@@ -163,8 +163,13 @@ impl Composer {
              download=\"\">Descargar el programa</a></p>\n\n````{language}\n{code}````\n"
         );
         let source = Source::new(format!("the generated page {page}.html"), text);
-        let written =
-            source::Page { source, address: format!("{page}.html"), front: FrontMatter::default(), body: 0 };
+        let written = source::Page {
+            source,
+            address: format!("{page}.html"),
+            front: FrontMatter::default(),
+            body: 0,
+            included: Vec::new(),
+        };
         let mut composed = self.page(&written, &self.globals);
         (composed.page.summary.is_article, composed.page.summary.is_appendix) = (false, true);
         composed
@@ -174,7 +179,7 @@ impl Composer {
         let faults = &mut Faults::new();
         let (front, registry) = (&page.front, self.templates.registry());
         let citable = self.bibliographies.of(&page.source.name);
-        let context = self.publication.context(registry, citable);
+        let context = Context { included: &page.included, ..self.publication.context(registry, citable) };
         let (file, inserts) = (registry.files.add(&page.source), &registry.inserts);
         let mut locals = Names::default();
         if let Some(given) = self.facts.given_in(page, citable, self.templates.dialect(), faults) {
@@ -186,11 +191,12 @@ impl Composer {
                 written.as_ref(),
                 &self.templates,
                 &scope,
-                Context { citable: &Default::default(), ..context },
+                Context { citable: Citable::none(), ..context },
                 faults,
             )
         });
-        let (date, filing) = filing(front, inserts);
+        let subtitle = field::subtitle(front.subtitle.as_ref(), &self.templates, &scope, context, faults);
+        let (date, filing) = filing(front, inserts, faults);
         let mut members = filing.clone();
         members.set("extra", Variable::table(&front.extra, front.is_unreadable, inserts));
         let mut known = Names::from([
@@ -200,7 +206,7 @@ impl Composer {
         ]);
         known.merge(&members);
         locals.set("page", Variable::group(known));
-        members.set("author", Variable::html(&author.plain));
+        members.extend([("author", Variable::html(&author.plain)), ("subtitle", Variable::html(&subtitle))]);
 
         let scope = Scope { globals, locals: &locals };
         let woven =
@@ -223,6 +229,7 @@ impl Composer {
             source_name: page.source.name.clone(),
             title: self.title(title, &document, &page.address, prose),
             description,
+            author,
             order: front.order,
             date,
             filing,
@@ -280,12 +287,22 @@ impl Composer {
 
 /// Gives a page's parsed date, and its `date` and `tags` for templates. A text that is no date prints as it
 /// was written.
-fn filing(front: &FrontMatter, inserts: &Inserts) -> (Option<Date>, Names) {
+fn filing(front: &FrontMatter, inserts: &Inserts, faults: &mut Faults) -> (Option<Date>, Names) {
     let data = |value: &Option<Value>| {
         value.as_ref().map_or(Variable::none(), |value| Variable::data(value, inserts))
     };
     let written = front.date.as_ref().and_then(Value::as_text).filter(|text| !text.trim().is_empty());
     let date = written.and_then(Date::parse);
+    if let (Some(value), Some(written), None) = (&front.date, written, &date)
+        && dates::is_meant_as_one(written)
+    {
+        let message = format!("«{written}» is no day of the calendar, so the page counts as undated");
+        faults.push(
+            Fault::at(Code::Setting, value.place.clone(), message)
+                .hint("write it as 2026-11-03")
+                .into_notice(),
+        );
+    }
     let is_text = date.is_some() || matches!(front.date, Some(Value { kind: Kind::Text(_), .. }));
     let shown = written.filter(|_| is_text).map(|written| {
         let words = date.as_ref().map_or(written, |date| &date.words).into();

@@ -1,6 +1,6 @@
 //! A title, a description or an author, which may hold tags and Markdown.
 
-use crate::diagnostic::Faults;
+use crate::diagnostic::{Fault, Faults};
 use crate::document::{self, Context};
 use crate::marks::insert::Insert;
 use crate::marks::position::{Files, Span, leading_marks, mark};
@@ -37,6 +37,25 @@ pub fn render(
     } else {
         as_markup(&field.text, span, templates, scope, context, faults)
     }
+}
+
+/// The HTML of a subtitle. Other generators' pages have one too, so nothing in it stops a build but a false statement.
+pub fn subtitle(
+    field: Option<&Field>,
+    templates: &Templates,
+    scope: &Scope,
+    context: Context,
+    faults: &mut Faults,
+) -> String {
+    let (mut found, inserts) = (Faults::new(), &templates.registry().inserts);
+    let html = render(field, templates, scope, context, &mut found).html;
+    let is_sound = found.iter().all(Fault::is_warning);
+    faults.extend(found.into_iter().map(Fault::into_notice));
+    if html.is_empty() || !is_sound {
+        return String::new();
+    }
+    let tag = |tag: &str| inserts.placeholder(Insert::Tag(tag.into()));
+    format!("{}{html}{}", tag(r#"<span data-unproved-allowed="">"#), tag("</span>"))
 }
 
 fn as_words(text: &str, span: Span) -> Rich {
@@ -91,8 +110,8 @@ mod tests {
             Templates::compile(&Sources::default(), &[], &Arc::default(), &mut Faults::new()).unwrap();
         let (registry, macros) = (templates.registry(), Arc::new(Macros::default()));
         let scope = Scope { globals: &Arc::default(), locals: &Names::default() };
-        let context =
-            Context { registry, style: &Default::default(), macros: &macros, citable: &Default::default() };
+        let style = Default::default();
+        let context = Context::new(registry, &style, &macros);
         let pieces: Vec<&str> =
             [WORDS, WORDS, WORDS, SIGNS].iter().flat_map(|list| list.split('|')).collect();
         let (mut random, mut shortcuts) = (fastrand::Rng::with_seed(5), 0);

@@ -37,6 +37,8 @@ pub struct Options {
     pub is_preview: bool,
     /// This overrides the level of the site and of each page.
     pub level: Option<Level>,
+    /// The parts that are only for these profiles are published.
+    pub profiles: Vec<String>,
 }
 
 /// Solvers with the results that they have given. A preview keeps one between builds.

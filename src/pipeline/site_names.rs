@@ -43,11 +43,16 @@ pub fn define(
     let mut globals = Arc::new(names);
     let scope = Scope { globals: &globals, locals: &Names::default() };
     let macros = settings.macros.clone();
-    let context = Context { registry, style: &style, macros: &macros, citable: &Default::default() };
+    let context = Context::new(registry, &style, &macros);
     let mut render = |field: Option<&Field>| field::render(field, templates, &scope, context, faults);
     let mut menu = Vec::new();
     for item in &settings.menu {
-        let (url, mut href) = (address::link(&item.link.text, ""), String::new());
+        let target = if sources.has_quarto_pages {
+            address::quarto_as_markdown(&item.link.text)
+        } else {
+            item.link.text.clone()
+        };
+        let (url, mut href) = (address::link(&target, ""), String::new());
         mark(field::span(&item.link, &registry.files).pinned(&(0..item.link.text.len())), &mut href);
         href += &html_escape::encode_double_quoted_attribute(&url);
         menu.push(Variable::group([
@@ -65,6 +70,8 @@ pub fn define(
         macros: macros.clone(),
         base_url: options.base_url.clone().or(settings.base_url.clone()),
         is_preview: options.is_preview,
+        profiles: options.profiles.clone(),
+        has_quarto_pages: sources.has_quarto_pages,
         downloads: settings.downloads,
         features: settings.features,
         description: description.clone(),

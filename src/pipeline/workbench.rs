@@ -66,7 +66,7 @@ impl Drop for Workbench<'_> {
 impl Build {
     /// Redoes one page. Gives `None` if the edit may show in another, and the build must then be discarded.
     fn revise(&mut self, path: &Path) -> Option<()> {
-        let written = source::read_page(&self.sources.root, path)?;
+        let written = source::read_page(&self.sources, path)?;
         let is_same_file = |page: &&mut source::Page| page.source.name == written.source.name;
         let old_written = self.sources.pages.iter_mut().find(is_same_file)?;
         if old_written.front_matter_text() != written.front_matter_text() {

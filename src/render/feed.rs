@@ -16,6 +16,7 @@ pub struct Entry {
     pub address: String,
     pub title: String,
     pub description: String,
+    pub author: String,
     pub date: Date,
     pub tags: Vec<String>,
     pub language: Option<String>,
@@ -50,6 +51,9 @@ impl Entry {
             ("updated", instant),
         ] {
             xml += &element(name, text);
+        }
+        if !self.author.is_empty() {
+            xml += &format!("<author>{}</author>\n", element("name", &self.author));
         }
         for tag in &self.tags {
             xml += &format!("<category term=\"{}\"/>\n", attribute(tag));

@@ -110,6 +110,7 @@ pub fn add_derived(
                 address: page.address.clone(),
                 title: as_read(&page.title),
                 description: as_read(&page.description),
+                author: as_read(&page.author),
                 tags: page.tags.clone(),
                 language: page.language.clone(),
                 page: html,

@@ -85,6 +85,7 @@ fn members(
         ("origins", Variable::html(&origins)),
         ("is_lenient", Variable::flag(is_lenient)),
         ("author", Variable::text("")),
+        ("subtitle", Variable::text("")),
         ("title_id", Variable::text(&title_id)),
         ("lang", Variable::text(summary.language.as_deref().unwrap_or("es"))),
         ("listed", Variable::list([])),

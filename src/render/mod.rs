@@ -39,6 +39,8 @@ pub struct Publication {
     pub base_url: Option<String>,
     /// Whether this is a preview, which is served at another address than the base URL.
     pub is_preview: bool,
+    pub profiles: Vec<String>,
+    pub has_quarto_pages: bool,
     pub downloads: Downloads,
     pub features: Features,
     /// The address of the page of numbers.
@@ -47,7 +49,12 @@ pub struct Publication {
 
 impl Publication {
     pub fn context<'a>(&'a self, registry: &'a Registry, citable: &'a Citable) -> Context<'a> {
-        Context { registry, style: &self.style, macros: &self.macros, citable }
+        Context {
+            citable,
+            profiles: &self.profiles,
+            has_quarto_pages: self.has_quarto_pages,
+            ..Context::new(registry, &self.style, &self.macros)
+        }
     }
 
     /// A feed's links are absolute, so it needs a base URL.

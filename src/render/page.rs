@@ -20,6 +20,7 @@ pub struct Summary {
     pub source_name: String,
     pub title: Rich,
     pub description: Rich,
+    pub author: Rich,
     pub order: i64,
     pub date: Option<Date>,
     /// `date` and `tags`, as templates read them.

@@ -146,6 +146,7 @@ impl Prose<'_> {
     }
 
     fn list(&self, list: &List, out: &mut String) {
+        mark(list.span.filter(|_| list.start > Some(1)), out);
         let _ = match list.start {
             None => writeln!(out, "<ul>"),
             Some(1) => writeln!(out, "<ol>"),
@@ -181,8 +182,9 @@ impl Prose<'_> {
     fn caption(&self, float: &Float) -> String {
         let label = self.inserts.of_phrase(float.label.phrase());
         let paragraphs: Vec<String> = float.caption.iter().map(|line| self.line_html(line)).collect();
+        let label = float.label.letter.map_or(format!("{label}."), |letter| format!("({letter})"));
         let mut caption =
-            format!("<figcaption><span class=\"label\">{label}.</span> {}", paragraphs.join("<br>"));
+            format!("<figcaption><span class=\"label\">{label}</span> {}", paragraphs.join("<br>"));
         if let Some(folder) = self.figure_folder
             && (float.drawings().next().is_some() || float.has_inline_svg())
         {
@@ -221,11 +223,15 @@ impl Prose<'_> {
             _ if rows.any(|row| row.width() > TEXT_COLUMN_WIDTH) => ("figure wide", content, caption),
             _ => ("figure", content, caption),
         };
+        let columns = float
+            .columns
+            .map(|columns| format!(r#" style="--columns:{}""#, columns.max(1)))
+            .unwrap_or_default();
         let widget = if float.is_sortable { r#" data-widget="sort""# } else { "" };
         mark(float.span, out);
         let _ = writeln!(
             out,
-            "<figure class=\"{class}\" id=\"{}\"{widget}>\n{first}{second}</figure>",
+            "<figure class=\"{class}\" id=\"{}\"{columns}{widget}>\n{first}{second}</figure>",
             attribute(&float.id)
         );
     }

@@ -1,7 +1,7 @@
 //! Reads a table of settings key by key, so that a bad one hides no other.
 
 use super::value::{Entry, Kind, Value};
-use crate::diagnostic::{Code, Fault, Faults, Place, is_near_miss, unknown};
+use crate::diagnostic::{Code, Fault, Faults, Place, Severity, is_near_miss, unknown};
 
 /// A text, and where it is written.
 #[derive(Clone, Debug)]
@@ -14,12 +14,13 @@ pub struct Field {
 pub struct Fields<'a, 'f> {
     table: &'a [Entry],
     known: Vec<&'static str>,
+    borrowed: Vec<&'static str>,
     pub faults: &'f mut Faults,
 }
 
 impl<'a, 'f> Fields<'a, 'f> {
     pub fn new(table: &'a [Entry], faults: &'f mut Faults) -> Fields<'a, 'f> {
-        Fields { table, known: Vec::new(), faults }
+        Fields { table, known: Vec::new(), borrowed: Vec::new(), faults }
     }
 
     pub fn refuse(&mut self, place: &Place, message: impl Into<String>) {
@@ -30,6 +31,12 @@ impl<'a, 'f> Fields<'a, 'f> {
         self.known.push(key);
         let value = &self.table.iter().find(|entry| entry.key == key)?.value;
         (!matches!(value.kind, Kind::Null | Kind::Unreadable)).then_some(value)
+    }
+
+    /// Takes a key that other programs have, without making a fault of its near misses. It stays among the foreign ones.
+    pub fn borrowed(&mut self, key: &'static str) -> Option<&'a Value> {
+        self.borrowed.push(key);
+        self.table.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 
     /// `wanted` says what `read` accepts.
@@ -109,13 +116,17 @@ impl<'a, 'f> Fields<'a, 'f> {
     }
 
     /// Returns the unknown entries, which may be another program's settings, and warns of each.
-    /// A near miss of one of our keys is a fault instead.
-    pub fn foreign(mut self) -> Vec<Entry> {
+    /// A near miss of one of our keys is a fault instead, unless the page is lenient.
+    pub fn foreign(self) -> Vec<Entry> {
         let mut foreign = Vec::new();
         for entry in self.unknown_entries() {
             let Entry { key, place, .. } = entry;
             match self.known.iter().find(|known| is_near_miss(key, known)) {
-                Some(known) => self.refuse(place, unknown("setting", key, [known])),
+                _ if self.borrowed.contains(&key.as_str()) => {}
+                Some(known) => {
+                    let fault = Fault::at(Code::Setting, place.clone(), unknown("setting", key, [known]));
+                    self.faults.push(Fault { severity: Severity::FaultUnlessLenient, ..fault });
+                }
                 None => {
                     let warning =
                         Fault::at(Code::Setting, place.clone(), format!("Trebejo does not use `{key}`"));
@@ -124,9 +135,9 @@ impl<'a, 'f> Fields<'a, 'f> {
                          to keep it with no warning, put it under `extra`"
                     );
                     self.faults.push(warning.hint(hint).into_warning());
-                    foreign.push(entry.clone());
                 }
             }
+            foreign.push(entry.clone());
         }
         foreign
     }

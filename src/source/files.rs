@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::front_matter::FrontMatter;
+use super::included::Included;
 use crate::diagnostic::Source;
 
 pub struct Page {
@@ -11,6 +12,7 @@ pub struct Page {
     pub front: FrontMatter,
     /// Where the Markdown starts.
     pub body: usize,
+    pub included: Vec<Included>,
 }
 
 /// A file that is published as it is.

@@ -17,6 +17,7 @@ use crate::spanish::lists::{Conjunction, separator};
 #[derive(Default)]
 pub struct FrontMatter {
     pub title: Option<Field>,
+    pub subtitle: Option<Field>,
     pub description: Option<Field>,
     pub author: Option<Field>,
     pub draft: bool,
@@ -39,6 +40,8 @@ pub struct FrontMatter {
     pub language: Option<String>,
     pub date: Option<Value>,
     pub tags: Option<Value>,
+    /// Quarto's word for tags.
+    pub categories: Option<Value>,
     pub extra: Vec<Entry>,
     /// Whether the front matter could not be read, so that the names it declares are missing.
     pub is_unreadable: bool,
@@ -96,13 +99,15 @@ fn chosen(fields: &mut Fields) -> Vec<Rational> {
 }
 
 impl FrontMatter {
-    /// The page's tags, written as a list or as one text with commas.
+    /// The page's tags and categories, each written as a list or as one text with commas.
     pub fn tag_names(&self) -> Vec<String> {
-        let written: Vec<&str> = match &self.tags {
-            Some(Value { kind: Kind::List(tags), .. }) => tags.iter().filter_map(Value::as_text).collect(),
-            Some(tags) => tags.as_text().unwrap_or_default().split(',').collect(),
-            None => Vec::new(),
-        };
+        let mut written: Vec<&str> = Vec::new();
+        for value in [&self.tags, &self.categories].into_iter().flatten() {
+            match &value.kind {
+                Kind::List(tags) => written.extend(tags.iter().filter_map(Value::as_text)),
+                _ => written.extend(value.as_text().unwrap_or_default().split(',')),
+            }
+        }
         written.into_iter().map(|tag| tag.trim().to_owned()).filter(|tag| !tag.is_empty()).collect()
     }
 
@@ -121,6 +126,10 @@ impl FrontMatter {
             ["author", "authors"].map(|key| fields.read(key, "a name or a list of names", authors));
         let mut front = FrontMatter {
             title: fields.field("title"),
+            subtitle: fields
+                .borrowed("subtitle")
+                .and_then(|value| Some(Field { text: value.as_text()?.into(), place: value.place.clone() })),
+            categories: fields.borrowed("categories").cloned(),
             description: fields.field("description"),
             author: author.or(more_authors),
             draft: fields.flag("draft").unwrap_or(false) || is_withheld,

@@ -6,6 +6,7 @@ pub mod fields;
 mod files;
 mod formats;
 pub mod front_matter;
+pub mod included;
 pub mod level;
 pub mod settings;
 pub mod table;
@@ -38,6 +39,8 @@ pub struct Sources {
     pub root: PathBuf,
     pub settings: Settings,
     pub pages: Vec<Page>,
+    /// Whether `.qmd` and `.Rmd` files are among the pages.
+    pub has_quarto_pages: bool,
     /// The contents of each data file, by its stem.
     pub data: Vec<(String, Value)>,
     pub templates: BTreeMap<String, Arc<Source>>,
@@ -48,7 +51,6 @@ pub struct Sources {
 }
 
 enum Loaded {
-    Settings(Box<Settings>),
     Page(Box<Page>),
     Data(String, Value),
     Template(String, Arc<Source>),
@@ -63,22 +65,32 @@ fn data_file(inner: &str) -> Option<(&str, Format)> {
 }
 
 /// A file that cannot be read leaves a stand-in, so that what uses it is not at fault too.
-fn load(file: &Found, faults: &mut Faults) -> Loaded {
+fn load(file: &Found, site: &Sources, faults: &mut Faults) -> Loaded {
     let (folder, inner) = file.name.split_once('/').unwrap_or((&file.name, ""));
+    let is_quarto = folder == "content" && address::is_quarto(inner);
+    if is_quarto && !site.has_quarto_pages && site.settings.quarto.is_none() {
+        let warning =
+            Fault::in_file(Code::Setting, &file.name, "this file is copied as it is, and is no page");
+        faults.push(
+            warning
+                .hint("put `quarto = true` in site.toml to make it one, or `quarto = false` to keep it so")
+                .into_notice(),
+        );
+    }
+    let page = if is_quarto && site.has_quarto_pages {
+        address::of_page(&format!("{}md", &inner[..inner.len() - "qmd".len()]))
+    } else {
+        address::of_page(inner)
+    };
     let mut text = || file.text().map_err(|fault| faults.push(fault)).ok();
     let empty = || Source::new(&file.name, "");
-    match (folder, address::of_page(inner), data_file(inner)) {
+    match (folder, page, data_file(inner)) {
         ("templates", ..) => Loaded::Template(inner.into(), text().unwrap_or_else(empty)),
-        ("content", ..) if inner.eq_ignore_ascii_case("site.toml") => {
-            Loaded::Settings(Box::new(match text() {
-                Some(source) => Settings::parse(&source, faults),
-                None => Settings { is_unreadable: true, ..Settings::default() },
-            }))
-        }
         ("content", Some(address), _) => {
             let Some(source) = text() else { return Loaded::Unreadable { address } };
             let (front, body) = front_matter::split(&source, faults);
-            Loaded::Page(Box::new(Page { source, address, front, body }))
+            let included = included::named_in(&site.root, &source);
+            Loaded::Page(Box::new(Page { source, address, front, body, included }))
         }
         ("content", _, Some((stem, format))) => {
             let value = match text() {
@@ -110,11 +122,21 @@ pub fn find_root(root: &Path) -> Result<PathBuf, Fault> {
 /// Reads a whole site, or returns `None` if the folder is not one.
 pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sources> {
     let root = find_root(root).map_err(|fault| faults.push(fault)).ok()?;
-    let files: Vec<Found> = FOLDERS.iter().flat_map(|folder| walk::files_in(&root, folder, faults)).collect();
+    let mut files: Vec<Found> =
+        FOLDERS.iter().flat_map(|folder| walk::files_in(&root, folder, faults)).collect();
     let mut sources = Sources { root, ..Sources::default() };
-    for loaded in parallel::each(files.iter().collect(), faults, load) {
+    for file in files.extract_if(.., |file| file.name.eq_ignore_ascii_case("content/site.toml")) {
+        sources.settings = match file.text().map_err(|fault| faults.push(fault)) {
+            Ok(source) => Settings::parse(&source, faults),
+            Err(()) => Settings { is_unreadable: true, ..Settings::default() },
+        };
+    }
+    let has_markdown =
+        files.iter().any(|file| file.name.starts_with("content/") && address::of_page(&file.name).is_some());
+    sources.has_quarto_pages = sources.settings.quarto.unwrap_or(!has_markdown);
+    for loaded in parallel::each(files.iter().collect(), faults, |file, faults| load(file, &sources, faults))
+    {
         match loaded {
-            Loaded::Settings(settings) => sources.settings = *settings,
             Loaded::Page(page) => sources.pages.push(*page),
             Loaded::Data(stem, value) if sources.data.iter().any(|known| known.0 == stem) => {
                 let message = format!("another data file is also named `{stem}`");
@@ -144,11 +166,11 @@ pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sourc
 }
 
 /// Reads one page again, as `read` would. Returns `None` if it is no longer an ordinary, readable file.
-pub fn read_page(root: &Path, path: &Path) -> Option<Page> {
+pub fn read_page(site: &Sources, path: &Path) -> Option<Page> {
     if !path.symlink_metadata().ok()?.is_file() {
         return None;
     }
-    match load(&Found::at(root, path), &mut Faults::new()) {
+    match load(&Found::at(&site.root, path), site, &mut Faults::new()) {
         Loaded::Page(page) => Some(*page),
         _ => None,
     }

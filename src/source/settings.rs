@@ -27,6 +27,8 @@ pub struct Settings {
     pub base_url: Option<String>,
     pub menu: Vec<MenuItem>,
     pub bibliography: Vec<Field>,
+    /// Whether `.qmd` and `.Rmd` files are pages, if the site says.
+    pub quarto: Option<bool>,
     pub features: Features,
     pub numbers: Numbers,
     pub downloads: Downloads,
@@ -117,6 +119,7 @@ impl Settings {
             description: fields.field("description"),
             author: fields.field("author"),
             bibliography: fields.one_or_more("bibliography"),
+            quarto: fields.flag("quarto"),
             features: Features {
                 search: fields.flag("search").unwrap_or(false),
                 feed: fields.flag("feed").unwrap_or(false),

@@ -36,6 +36,21 @@ pub fn of_page(path: &str) -> Option<String> {
     ["md", "markdown"].contains(&extension.to_lowercase().as_str()).then(|| format!("{folder}{name}.html"))
 }
 
+/// Whether a file is Quarto's or R Markdown's.
+pub fn is_quarto(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| ["qmd", "rmd"].contains(&extension.to_lowercase().as_str()))
+}
+
+/// A path or a link's target with `.md` in place of `.qmd` or `.Rmd`.
+pub fn quarto_as_markdown(target: &str) -> String {
+    let ends = target.match_indices(['#', '?']).map(|(at, _)| at).chain([target.len()]);
+    match ends.into_iter().find(|end| is_quarto(&target[..*end])).filter(|_| !is_external(target)) {
+        Some(end) => format!("{}md{}", &target[..end - "qmd".len()], &target[end..]),
+        None => target.into(),
+    }
+}
+
 pub fn of_figure_folder(page: &str) -> String {
     format!("{DOWNLOADS}{}", stem(page))
 }

@@ -100,7 +100,7 @@ fn the_command_line_overrides_the_page_and_the_page_the_site() {
 
 #[test]
 fn front_matter_of_other_programs_builds() {
-    let page = "<!-- nota -->\n---\ntitle: Hola\nlayout: page\ndraft:\nauthor: [Ana, {name: Inés}]\ncategories: [mates]\n---\n{{ page.extra.categories[0] }}";
+    let page = "<!-- nota -->\n---\ntitle: Hola\nlayout: page\ndraft:\nauthor: [Ana, {name: Inés}]\nkeywords: [mates]\n---\n{{ page.extra.keywords[0] }}";
     let site = Site::empty()
         .with("content/a.md", page)
         .with("content/b.md", "{\n  \"title\": \"B\",\n  \"draft\": true\n}\n\nSecreto")
@@ -109,7 +109,7 @@ fn front_matter_of_other_programs_builds() {
     let built = report(&site, "build");
     assert_start(
         &described(&built["warnings"]),
-        &["setting content/a.md:7:1 Trebejo does not use `categories`"],
+        &["setting content/a.md:7:1 Trebejo does not use `keywords`"],
     );
     assert_eq!(texts(&site.page(), "h1, .byline, .prose p"), ["Hola", "Ana e Inés", "mates"]);
     assert!(["b", "c", "d"].iter().all(|draft| !site.path(&format!("dist/{draft}.html")).exists()));

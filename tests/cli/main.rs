@@ -21,6 +21,7 @@ mod numbers;
 mod our_site;
 mod publication;
 mod publishing;
+mod quarto;
 mod release;
 mod serve;
 mod solve;

@@ -200,3 +200,37 @@ fn a_month_in_a_work_s_year_is_left_out() {
         assert!(texts(&site.page(), ".prose")[0].contains("Gil (2001)"), "{year}");
     }
 }
+
+#[test]
+fn two_spellings_of_a_tag_are_one_and_the_old_page_leads_to_it() {
+    let site = Site::empty()
+        .with("content/site.toml", "tags = true")
+        .with("content/a.md", "---\ntags: [algebra, año]\n---\n")
+        .with("content/b.md", "---\ntags: [Álgebra, ano]\n---\n")
+        .built();
+    assert_eq!(texts(&site.read("dist/etiquetas/index.html"), ".tags a"), ["Álgebra", "ano", "año"]);
+    assert_eq!(
+        texts(&site.read("dist/etiquetas/álgebra.html"), "a[href$='/a.html'], a[href$='/b.html']").len(),
+        2
+    );
+    assert!(site.read("dist/etiquetas/algebra.html").contains("url=../etiquetas/%C3%A1lgebra.html"));
+    site.run("check").passes();
+}
+
+#[test]
+fn a_day_that_is_none_draws_a_warning_and_a_page_s_author_is_in_the_feed() {
+    let site = Site::empty().with(
+        "content/site.toml",
+        "feed = true\nbase_url = 'https://example.org/'\nnumbers.level = 'strict'",
+    );
+    for date in ["3 de setiembre de 2025", "Miércoles, 3 de sept. de 2025", "September 3, 2025"] {
+        site.put("content/a.md", format!("---\ndate: {date}\nauthor: Ana <Gil>\n---\n"));
+        assert_eq!(site.run("build").passes().err, "");
+        assert_eq!(texts(&site.page(), "time[datetime='2025-09-03']"), ["3 de septiembre de 2025"]);
+    }
+    assert!(site.read("dist/feed.xml").contains("<author><name>Ana &lt;Gil&gt;</name>"));
+    for date in ["2025-02-30", "31 de abril de 2025"] {
+        site.put("content/a.md", format!("---\ndate: {date}\n---\n"));
+        assert!(site.run("build").passes().err.contains("is no day of the calendar"));
+    }
+}

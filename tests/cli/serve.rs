@@ -136,6 +136,20 @@ fn an_edit_is_not_lost_during_the_build_that_a_solver_has_set_off() {
 
 #[test]
 #[cfg(unix)]
+fn a_file_that_is_saved_during_two_builds_in_a_row_is_not_taken_for_a_solver_s() {
+    // Its second and third runs make the saves, after they have read the file.
+    let script = "cat dato; echo >> .veces; n=$(wc -l < .veces); if [ $n -eq 2 -o $n -eq 3 ]; then echo 4$n > dato; fi";
+    let site = Site::saying("Vale {{ mio }}.")
+        .with("dato", "41")
+        .with("content/site.toml", format!("[solvers.mio]\ncommand = ['sh', '-c', '{script}']"));
+    let server = Server::start(&site);
+    let mut events = BufReader::new(server.ask("/.trebejo-events", "localhost")).lines().take(50);
+    site.put("content/data/otro.toml", "a = 1");
+    assert!(events.any(|_| server.get("/a.html").contains(">43<")));
+}
+
+#[test]
+#[cfg(unix)]
 fn a_file_that_a_solver_names_is_watched_wherever_it_is() {
     let site = Site::saying("{{ mio }}")
         .with("target/release/n", "41")

@@ -9,7 +9,7 @@ use crate::check::incidental::{self, Incidental};
 use crate::check::marked;
 use crate::check::symbolic::Symbolic;
 use crate::check::verdicts::Judged;
-use crate::diagnostic::{Code, Refusal};
+use crate::diagnostic::{Code, Refusal, Severity};
 use crate::facts::phrase::Notation;
 use crate::maths::number::exact::{self, Rational, whole};
 use crate::maths::syntax::{number_words, numerals};
@@ -47,6 +47,7 @@ impl Inspection<'_, '_> {
     ) {
         let math_numbers = self.spans(|role| if let Role::MathNumber(at) = role { Some(*at) } else { None });
         let unproved = self.spans(|role| matches!(role, Role::Unproved).then_some(()));
+        let tolerant = self.spans(|role| matches!(role, Role::Tolerant).then_some(()));
         let (symbolic, mut chosen_to) = (Symbolic::find(self.passage), 0);
         for range in self.rule.numbers_in(visible).into_iter().filter(|range| !marks.covers(range)) {
             let (rules, formula) = (self.rules_at(&range), self.passage.formula_around(&range));
@@ -78,6 +79,13 @@ impl Inspection<'_, '_> {
                 kind
             } else if is_exempt || rules.level == Level::Lenient {
                 is_tolerated = !is_exempt;
+                Kind::Unproved
+            } else if tolerant.covers(&range) {
+                let message =
+                    format!("the number «{}» has no origin, and is published as unproved", self.text(&range));
+                let refusal = Refusal::new(Code::NoOrigin, message)
+                    .hint("if it is your choice, list it under `chosen` in the front matter");
+                self.object(&range, refusal).severity = Severity::Notice;
                 Kind::Unproved
             } else if is_datum && formula.is_none() {
                 self.refuse_typed(&range, Setting::Exercise)

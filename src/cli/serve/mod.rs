@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use http::Preview;
-use watch::Watch;
+use watch::{Next, Watch};
 
 use super::{Outcome, counted, report};
 use crate::diagnostic::{Code, Fault};
@@ -26,6 +26,9 @@ pub struct Arguments {
     /// How hard to hold every page to the rule for numbers, as in `build`
     #[arg(long, value_enum, ignore_case = true)]
     level: Option<Level>,
+    /// Publish the parts marked `when-profile="NAME"`; several are parted by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    profile: Vec<String>,
 }
 
 fn listen(port: u16) -> Result<TcpListener, Fault> {
@@ -63,7 +66,13 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let root = crate::source::find_root(&arguments.root)?;
     let listener = listen(arguments.port)?;
     let mut watch = Watch::start(&root).map_err(unwatchable)?;
-    let options = Options { drafts: true, is_preview: true, level: arguments.level, base_url: None };
+    let options = Options {
+        drafts: true,
+        is_preview: true,
+        level: arguments.level,
+        profiles: arguments.profile.clone(),
+        base_url: None,
+    };
     let (preview, solvers) = (Preview::default(), Solvers::new(subjects::ALL));
     let mut workbench = Workbench::new(&root, &options, &solvers);
 
@@ -73,14 +82,18 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     preview.serve(listener)?;
     writeln!(out, "Serving at http://{address}/ (Ctrl-C stops it)")?;
     out.flush()?;
+    let mut has_solved = true;
     loop {
-        let changed = watch.next().map_err(unwatchable)?;
-        if changed.iter().all(|path| watch.is_page(path)) {
-            show(|| workbench.revise(&changed), &preview, out);
-        } else {
-            solvers.own.forget();
-            show(|| workbench.build(), &preview, out);
-            watch.follow(solvers.own.named_files());
+        let next = watch.next(has_solved && solvers.own.are_used()).map_err(unwatchable)?;
+        has_solved = matches!(next, Next::Solve);
+        match next {
+            Next::Pages(changed) => show(|| workbench.revise(&changed), &preview, out),
+            Next::Build => show(|| workbench.build(), &preview, out),
+            Next::Solve => {
+                solvers.own.forget();
+                show(|| workbench.build(), &preview, out);
+                watch.follow(solvers.own.named_files());
+            }
         }
     }
 }

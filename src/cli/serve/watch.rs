@@ -13,10 +13,21 @@ use crate::text::address;
 
 /// How long to wait for another event, since an editor's save is several in a row.
 const SETTLE: Duration = Duration::from_millis(10);
-/// The most builds in a row that a solver's files can set off. It may write a new name on each run.
+/// A file that changes during so many runs of the solvers in a row is taken for their output.
+const MAX_RUNS_IN_A_ROW: usize = 5;
+/// The most runs in a row that files with new names can set off. A solver may write another on each run.
 const MAX_FOLLOW_UPS: usize = 3;
 /// Folders beside the sources that hold no solver's code and may be huge.
 const UNWATCHED: [&str; 5] = ["dist", "target", "node_modules", "__pycache__", "venv"];
+
+/// What some changes call for.
+pub enum Next {
+    /// Only these pages have changed.
+    Pages(BTreeSet<PathBuf>),
+    /// Solvers seem to have written files that the site reads, so it is built again with the results that they gave.
+    Build,
+    Solve,
+}
 
 pub struct Watch {
     root: PathBuf,
@@ -26,8 +37,11 @@ pub struct Watch {
     named: BTreeSet<PathBuf>,
     /// The files that changed while no build was running.
     edited_by_hand: BTreeSet<PathBuf>,
-    /// The files that changed during the builds since the last edit by hand.
-    during_builds: BTreeSet<PathBuf>,
+    /// For each file that changed during the solvers' last run, during how many in a row it has.
+    runs_in_a_row: BTreeMap<PathBuf, usize>,
+    runs: usize,
+    /// The files that have changed during any run.
+    seen: BTreeSet<PathBuf>,
     follow_ups: usize,
 }
 
@@ -56,7 +70,9 @@ impl Watch {
             events,
             named: BTreeSet::new(),
             edited_by_hand: BTreeSet::new(),
-            during_builds: BTreeSet::new(),
+            runs_in_a_row: BTreeMap::new(),
+            runs: 0,
+            seen: BTreeSet::new(),
             follow_ups: 0,
         };
         for entry in root.read_dir()?.flatten() {
@@ -65,9 +81,10 @@ impl Watch {
         Ok(watch)
     }
 
-    pub fn is_page(&self, path: &Path) -> bool {
+    fn is_page(&self, path: &Path) -> bool {
+        let name = path.to_string_lossy();
         path.starts_with(self.root.join("content"))
-            && address::of_page(&path.to_string_lossy()).is_some()
+            && (address::of_page(&name).is_some() || address::is_quarto(&name))
             && !self.named.contains(path)
     }
 
@@ -116,21 +133,37 @@ impl Watch {
         Ok(changed)
     }
 
-    /// Waits for changes that call for another build. Call it as soon as the last build has ended.
-    pub fn next(&mut self) -> notify::Result<BTreeSet<PathBuf>> {
+    /// Takes out of the files that changed while the solvers ran those that they seem to write, since they must not set
+    /// themselves off for ever. A solver writes its files on every run, and an author does not.
+    fn take_outputs(&mut self, changed: &mut BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let in_a_row = |path: &PathBuf| self.runs_in_a_row.get(path).unwrap_or(&0) + 1;
+        self.runs_in_a_row = changed.iter().map(|path| (path.clone(), in_a_row(path))).collect();
+        (self.runs, self.follow_ups) = (self.runs + 1, self.follow_ups + 1);
+        let is_output = |path: &PathBuf| {
+            let is_regular = self.runs_in_a_row[path] >= MAX_RUNS_IN_A_ROW.min(self.runs).max(2);
+            let is_another_name = self.follow_ups > MAX_FOLLOW_UPS && !self.seen.contains(path);
+            !self.is_page(path) && !self.edited_by_hand.contains(path) && (is_regular || is_another_name)
+        };
+        let outputs = BTreeSet::from_iter(changed.extract_if(.., is_output));
+        self.seen.extend(changed.iter().cloned());
+        outputs
+    }
+
+    /// Waits for changes that call for another build. Call it as soon as the last has ended, and say if it ran solvers.
+    pub fn next(&mut self, has_solved: bool) -> notify::Result<Next> {
         let mut changed = self.gather(None)?;
-        // A solver that writes a file on each run must not set itself off for ever.
-        let may_be_solvers = |path: &PathBuf| !self.is_page(path) && !self.edited_by_hand.contains(path);
-        let is_exhausted = self.follow_ups >= MAX_FOLLOW_UPS;
-        changed.retain(|path| !(may_be_solvers(path) && (is_exhausted || self.during_builds.contains(path))));
-        self.during_builds.extend(changed.iter().cloned());
-        self.follow_ups += 1;
+        let outputs = if has_solved { self.take_outputs(&mut changed) } else { BTreeSet::new() };
+        let is_source =
+            |path: &PathBuf| FOLDERS.iter().any(|folder| path.starts_with(self.root.join(folder)));
+        if changed.iter().all(|path| self.is_page(path)) && outputs.iter().any(is_source) {
+            return Ok(Next::Build);
+        }
         while changed.is_empty() {
             let event = self.events.recv()?;
             changed = self.gather(Some(event))?;
             self.edited_by_hand.extend(changed.iter().cloned());
-            (self.during_builds, self.follow_ups) = (BTreeSet::new(), 0);
+            self.follow_ups = 0;
         }
-        Ok(changed)
+        Ok(if changed.iter().all(|path| self.is_page(path)) { Next::Pages(changed) } else { Next::Solve })
     }
 }

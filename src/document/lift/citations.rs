@@ -123,6 +123,10 @@ pub fn in_sentence(near: &str, at: usize, citable: &Citable) -> Option<Vec<Lifte
     let place = &inside[..length_of_places(inside)];
     (cited.place, cited.end) =
         if place.is_empty() { (String::new(), ", ") } else { (format!(", {}", tidy(place)), "") };
+    if place.len() == inside.len() {
+        let whole = Cited { end: ")", ..cited };
+        return Some(vec![Lifted { range: at..start + inside.len() + 1, found: Found::Citation(whole) }]);
+    }
     let first = Lifted { range: at..start + place.len(), found: Found::Citation(cited) };
     Some([first].into_iter().chain(others).chain([sign(start + inside.len(), ")")]).collect())
 }

@@ -26,8 +26,14 @@ pub enum Found {
     Formula(Formula, Attributes),
     /// A web or mail address with no markup.
     Address,
-    /// `@fig-x`, with its id.
-    Reference(String, ReferenceStyle),
+    /// `@fig-x`. In `[Fig. @fig-x]` the author gives the noun.
+    Reference {
+        id: String,
+        form: ReferenceStyle,
+        noun: String,
+    },
+    /// A `~` of `H~2~O` or a `^` of `m^2^`, with the tag that it stands for.
+    Tag(&'static str),
     /// One work of `[@a, p. 3; @b]`, or `@a` as a part of its sentence.
     Citation(Cited),
     /// A sign that prints as another, as the brackets of a citation do.
@@ -80,7 +86,7 @@ pub fn find(text: &str, code: &[Range<usize>], citable: &Citable) -> Vec<Lifted>
             | (byte == b'{')
             | (byte == b'}')
             | (byte == b'~')
-            | (b'['..=b']').contains(&byte)
+            | (b'['..=b'^').contains(&byte)
     };
     for skipped in code.iter().cloned().chain(std::iter::once(text.len()..text.len())) {
         while let Some(offset) =
@@ -110,7 +116,8 @@ pub fn masked(text: &str, lifted: &[Lifted]) -> String {
         let (head, filler) = match found {
             Found::Formula(..)
             | Found::Address
-            | Found::Reference(..)
+            | Found::Reference { .. }
+            | Found::Tag(_)
             | Found::Citation(_)
             | Found::Text(_) => ("", LIFTED),
             Found::Attributes(_) | Found::TextCommand | Found::Bracket => ("", GUARD),
@@ -137,6 +144,16 @@ fn address_length(text: &str) -> usize {
             None => return address.len(),
         }
     }
+}
+
+/// The noun, with its space, that stands between a bracket and a reference: «Teor.», and not «véase».
+fn own_noun(before: &str) -> Option<&str> {
+    static NOUN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A\[(\p{L}+\.?|§)[ \u{a0}]\z").unwrap());
+    const VERBS: [&str; 14] =
+        ["ver", "véase", "vea", "vid.", "v.", "cf.", "cfr.", "see", "en", "de", "por", "según", "el", "la"];
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(30))..];
+    let words = &near[near.rfind('[')?..];
+    (!VERBS.contains(&NOUN.captures(words)?[1].to_lowercase().as_str())).then_some(&words[1..])
 }
 
 impl<'a> Lifter<'a> {
@@ -174,6 +191,7 @@ impl<'a> Lifter<'a> {
             [b'\\', next, ..] if next.is_ascii_punctuation() => self.at += 2,
             [b'\\', ..] => self.text_command(near),
             [b'$', b'$', ..] => self.at += 2,
+            [b'~' | b'^', ..] if self.script(near) => {}
             [b'`' | b'~', ..] => self.at = self.finder.code_end(at),
             [b'<', ..] => self.html(near),
             [b':', b':', b':', ..] if regions::margin_before(self.text, at).is_some() => {
@@ -290,12 +308,15 @@ impl<'a> Lifter<'a> {
             && (Counted::of_id(&id).is_some() || id.starts_with("sec-") || id.starts_with("sec:"))
         {
             let is_closed = self.text[end..].starts_with(']') && !self.text[end..].starts_with("](");
+            let noun = own_noun(before).filter(|_| is_closed);
             let (range, form) = match before.as_bytes() {
+                _ if let Some(noun) = noun => (at - noun.len() - 1..end + 1, ReferenceStyle::Bare),
                 [.., b'[', b'-'] if is_closed => (at - 2..end + 1, ReferenceStyle::Bare),
                 [.., b'['] if is_closed => (at - 1..end + 1, ReferenceStyle::Name),
                 _ => (at..end, ReferenceStyle::Name),
             };
-            self.lift(range, Found::Reference(id, form));
+            let noun = noun.map(|noun| format!("{}\u{a0}", noun.trim_end())).unwrap_or_default();
+            self.lift(range, Found::Reference { id, form, noun });
         }
     }
 
@@ -353,6 +374,24 @@ impl<'a> Lifter<'a> {
         }
     }
 
+    /// Lifts the signs of `H~2~O` and `m^2^`. Those of `Teorema~2~y` are LaTeX's spaces, and those of `2^3^4` are powers.
+    fn script(&mut self, near: &str) -> bool {
+        static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\A(?:~(?<low>[-+−]?[0-9]{1,4}[-+−]?|[a-z]{1,2}(?:[-+][0-9])?)~(?:[^\p{Ll}0-9~]|\z)|\^(?<high>[-+−]?[0-9a-z]{1,6}[-+−]?)\^(?:[^\p{Ll}0-9(]|\z))").unwrap()
+        });
+        let follows_word = self.text[..self.at].ends_with(|c: char| c.is_alphanumeric() || c == ')');
+        let Some(found) = SCRIPT.captures(near).filter(|_| follows_word) else { return false };
+        let (inside, [open, close]) = match (found.name("low"), found.name("high")) {
+            (Some(low), _) => (low, ["<sub>", "</sub>"]),
+            (_, Some(high)) => (high, ["<sup>", "</sup>"]),
+            _ => return false,
+        };
+        let (start, end) = (self.at, self.at + inside.end());
+        self.lift(start..start + 1, Found::Tag(open));
+        self.lift(end..end + 1, Found::Tag(close));
+        true
+    }
+
     fn alert(&mut self, near: &str) {
         static ALERT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\A\[!([a-zA-Z]+)\][+-]?(?:\s|\z)").unwrap());
@@ -369,14 +408,19 @@ impl<'a> Lifter<'a> {
     /// Skips the target of a link, or of the definition of one.
     fn link_target(&mut self, near: &str) {
         static TARGET: LazyLock<Regex> = LazyLock::new(|| {
-            let title = r#"(?:\s+(?:"[^"\n]*"|'[^'\n]*'))?"#;
-            let inline = format!(r"\(\s*(?:<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))*){title}\s*\)");
-            Regex::new(&format!(r"\A\](?:{inline}|:[ \t]*[^\s$\\]+{title}[ \t]*(?:\n|\z))")).unwrap()
+            let title = r#"(?:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\((?:[^()\\]|\\.)*\)))?"#;
+            let inline = format!(r"\(\s*(?:<[^<>\n]*>|(?:\\.|[^\s()]|\([^\s()]*\))*){title}\s*\)");
+            let defined = format!(r":[ \t]*\n?[ \t]*(?:<[^<>\n]*>|[^\s$\\][^\s$]*){title}[ \t]*(?:\n|\z)");
+            Regex::new(&format!(r"\A\](?:{inline}|{defined})")).unwrap()
         });
-        let is_note = || self.text[..self.at].rsplit('[').next().is_some_and(|label| label.starts_with('^'));
-        self.at += TARGET
-            .find(near)
-            .filter(|_| near.starts_with("](") || !is_note())
-            .map_or(1, |target| target.end());
+        let is_definition = || {
+            let before =
+                &self.text[self.text.ceil_char_boundary(self.at.saturating_sub(MAX_LOOKAHEAD))..self.at];
+            let Some((_, label)) = before.rsplit_once('[') else { return false };
+            !label.starts_with('^') && regions::margin_before(self.text, self.at - label.len() - 1).is_some()
+        };
+        let target = TARGET.find(near).filter(|target| !target.as_str().contains("\n\n"));
+        self.at +=
+            target.filter(|_| near.starts_with("](") || is_definition()).map_or(1, |target| target.end());
     }
 }

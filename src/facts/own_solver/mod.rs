@@ -6,6 +6,7 @@ mod solution;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use failure::Failure;
@@ -29,12 +30,14 @@ pub struct Results {
     /// The solutions so far, keyed by the solver's name, command and method.
     solutions: Mutex<BTreeMap<String, Arc<Solution>>>,
     named_files: Mutex<BTreeSet<PathBuf>>,
+    are_used: AtomicBool,
 }
 
 impl Results {
     /// Runs a solver, unless it has run already.
     pub fn of(&self, solver: &Solver, root: &Path) -> Result<Arc<Solution>, Refusal> {
         let name = &solver.name;
+        self.are_used.store(true, Ordering::Relaxed);
         let files = solver.command.iter().filter_map(|word| root.join(word).canonicalize().ok());
         self.named_files.lock().unwrap().extend(files.filter(|path| path.is_file()));
         let key = format!("{name} {:?} {:?}", solver.command, solver.method);
@@ -54,6 +57,11 @@ impl Results {
     /// The programs and inputs that the solvers' commands have named.
     pub fn named_files(&self) -> BTreeSet<PathBuf> {
         self.named_files.lock().unwrap().clone()
+    }
+
+    /// Whether the site has had any solver.
+    pub fn are_used(&self) -> bool {
+        self.are_used.load(Ordering::Relaxed)
     }
 
     /// Makes every solver run again.

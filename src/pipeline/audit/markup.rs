@@ -84,7 +84,7 @@ pub fn to_html(
     };
     // The faults of somebody else's markup are not ours to report.
     let faults = &mut Faults::new();
-    let context = Context { registry: &registry, style: &style, macros, citable: &Default::default() };
+    let context = Context::new(&registry, &style, macros);
     let document = document::parse(&marked, TextKind::Foreign, context, faults);
     document.references.resolve_alone(&registry, faults);
     let prose = Prose { inserts: &registry.inserts, root: "", figure_folder: None };

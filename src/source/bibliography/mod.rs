@@ -26,6 +26,11 @@ use crate::text::address;
 pub struct Citable(Vec<Arc<File>>);
 
 impl Citable {
+    pub fn none() -> &'static Citable {
+        static NONE: Citable = Citable(Vec::new());
+        &NONE
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
