@@ -91,7 +91,8 @@ impl Build {
             |page: &Finished| page.faults.iter().any(|fault| fault.file == old.summary.source_name);
         let is_blamed_elsewhere =
             pages.iter().enumerate().any(|(other, page)| other != index && blames_it(page));
-        if is_blamed_elsewhere || self.imprint(old) != self.imprint(&new) {
+        let (before, after) = rayon::join(|| self.imprint(old), || self.imprint(&new));
+        if is_blamed_elsewhere || before != after {
             return None;
         }
         self.assembly.pages[index] = new;

@@ -3,6 +3,7 @@
 use num_traits::Signed;
 
 use super::comparison::Outcome;
+use super::memory::Memory;
 use crate::maths::eval::{Conventions, Evaluator};
 use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::{ArithmeticError, Computed, Rational, whole};
@@ -50,6 +51,20 @@ fn is_near_miss(a: &Value, b: &Value) -> bool {
     distance(a, b).zip(size.ok()).is_some_and(|(distance, size)| distance * whole(7) < size)
 }
 
+/// Whether some whole number or some rate, in the place of a letter, makes a link true.
+fn has_plain_solution(letter: &str, link: &Link) -> bool {
+    static SOLVED: Memory<bool> = Memory::new();
+    let (sides, budget) = (link.sides().map(Side::tree), Budget::default());
+    let mut evaluator = Evaluator::new(&budget, Conventions::default(), &[]);
+    let solves = |value: Rational| {
+        let [a, b] = sides.map(|side| evaluator.value_with(side, &[(letter, value.clone().into())]));
+        a.and_then(|a| a.is(link.relation, &b?)) == Ok(true)
+    };
+    let mut candidates =
+        (2..=MAX_SOLUTION).map(whole).chain((1..MAX_SOLUTION).map(|value| whole(value) / whole(100)));
+    SOLVED.recall((letter, sides, link.relation), &budget, || Ok(candidates.any(solves))) == Ok(true)
+}
+
 /// Whether e, i or π is the constant in a relation that does not hold with it. It may be the author's own letter.
 fn is_constant_in_failure(letter: &str, link: &Link, values: Option<[&Value; 2]>) -> bool {
     let Link { left, relation, right, .. } = *link;
@@ -67,21 +82,12 @@ fn is_constant_in_failure(letter: &str, link: &Link, values: Option<[&Value; 2]>
     let uses = parts().filter(|part| part.is_symbol(letter)).count();
     let is_everywhere =
         uses > 2 || (letter == "π" && left.symbols().contains(letter) && right.symbols().contains(letter));
-    let budget = Budget::default();
-    let mut evaluator = Evaluator::new(&budget, Conventions::default(), &[]);
-    let mut solves = |value: Rational| {
-        let [a, b] =
-            [left, right].map(|side| evaluator.value_with(side.tree(), &[(letter, value.clone().into())]));
-        a.and_then(|a| a.is(relation, &b?)) == Ok(true)
-    };
-    let mut candidates =
-        (2..=MAX_SOLUTION).map(whole).chain((1..MAX_SOLUTION).map(|value| whole(value) / whole(100)));
     // In `1000(1 + i)^5 = 1500`, i is a rate of interest.
     let is_capital = |side: &Side| side.numerals().next().is_some_and(|first| first.value >= whole(100));
     let is_interest = letter == "i" && uses == 1 && is_capital(left) && is_capital(right);
     (is_everywhere || is_near || parts().any(|part| is_worked_on(letter, part)))
         && !is_interest
-        && !candidates.any(&mut solves)
+        && (values.is_none() || !has_plain_solution(letter, link))
 }
 
 /// Whether a letter is the constant, given the outcome of trying the link with all three as constants.

@@ -11,7 +11,7 @@ use crate::maths::number::exact::{ArithmeticError, Computed};
 /// All is forgotten at this many outcomes, which bounds the memory.
 const MAX_OUTCOMES: usize = 40_000;
 /// Cheaper work than this is not worth remembering.
-const LEAST_STEPS: u64 = 20_000;
+const LEAST_STEPS: u64 = 2_000;
 
 /// Each outcome with the steps that it took, by the hash of its question.
 type Outcomes<T> = FxHashMap<u64, (Computed<T>, u64)>;
