@@ -13,7 +13,7 @@ pub struct Attributes {
 
 const ITEM: &str = concat!(
     r#"#(?<id>[^\s{}]+)|\.(?<class>\p{Alphabetic}[\w-]*)|"#,
-    r#"(?<key>\p{Alphabetic}[\w-]*)=(?:"(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s{}"']+))|-"#,
+    r#"(?<key>\p{Alphabetic}[\w-]*) ?=(?: ?"(?<double>[^"\n]*)"|'(?<single>[^'\n]*)'|(?<bare>[^\s{}"']+))|-"#,
 );
 
 impl Attributes {

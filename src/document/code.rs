@@ -41,7 +41,8 @@ impl<'a> Reader<'a> {
         )
     }
 
-    pub(super) fn code_block(&mut self, element: &Events<'a>, kind: &CodeBlockKind) -> CodeBlock {
+    /// It is `None` for a block that is for other formats or profiles.
+    pub(super) fn code_block(&mut self, element: &Events<'a>, kind: &CodeBlockKind) -> Option<CodeBlock> {
         let (range, mut text) = (&element[0].1, String::new());
         for (event, range) in children(element) {
             if let Event::Text(line) = event {
@@ -53,6 +54,7 @@ impl<'a> Reader<'a> {
             info.trim_start_matches(['{', '.']).split([' ', ',', '}', '{']).next().unwrap_or_default();
         let attributes = info.find('{').and_then(|at| Attributes::starting(&info[at..])).map(|found| found.0);
         match &attributes {
+            Some(attributes) if attributes.is_left_out(Some(self.context.profiles)) => return None,
             Some(attributes) => {
                 if info.starts_with('{') {
                     language = attributes.classes.first().map_or("", String::as_str);
@@ -82,6 +84,6 @@ impl<'a> Reader<'a> {
             }
             None => {}
         }
-        CodeBlock { language: language.into(), code: Text { text, span: self.span_of(range) } }
+        Some(CodeBlock { language: language.into(), code: Text { text, span: self.span_of(range) } })
     }
 }

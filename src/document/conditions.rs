@@ -4,7 +4,11 @@ use super::attributes::Attributes;
 
 impl Attributes {
     pub fn is_conditional(&self) -> bool {
-        self.has("content-visible") || self.has("content-hidden")
+        self.has("content-visible") || self.has("content-hidden") || self.names_profile()
+    }
+
+    fn names_profile(&self) -> bool {
+        self.get("when-profile").or(self.get("unless-profile")).is_some()
     }
 
     /// A condition that is not read, such as `when-meta`.
@@ -18,7 +22,7 @@ impl Attributes {
 
     /// Whether a part is kept off this site. With `None` for the profiles, every one counts as asked for.
     pub fn is_left_out(&self, profiles: Option<&[String]>) -> bool {
-        if profiles.is_none() && self.pairs.iter().any(|pair| pair.0.ends_with("-profile")) {
+        if profiles.is_none() && self.names_profile() {
             return false;
         }
         let is_met = |(key, wanted): &(String, String)| {
@@ -35,6 +39,6 @@ impl Attributes {
             holds == key.starts_with("when")
         };
         let applies = self.pairs.iter().all(is_met);
-        (self.has("content-visible") && !applies) || (self.has("content-hidden") && applies)
+        if self.has("content-hidden") { applies } else { self.is_conditional() && !applies }
     }
 }

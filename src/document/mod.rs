@@ -14,6 +14,7 @@ mod formulas;
 mod hidden;
 mod ids;
 mod inline;
+mod left_out;
 mod lift;
 mod lists;
 mod notes;
@@ -90,6 +91,8 @@ impl<'a> Context<'a> {
 
 /// Turns the events of one text into a tree. Most files beside this one read one family of elements.
 struct Reader<'a> {
+    /// The text before any part was left out of it.
+    woven: &'a str,
     original: &'a str,
     /// `original` with the lifted ranges masked. This is what Markdown has read.
     text: &'a str,
@@ -190,6 +193,9 @@ impl<'a> Reader<'a> {
         for Lifted { range, found } in self.lifted {
             match found {
                 _ if self.used_attributes.contains(&range.start) => {}
+                Found::Attributes(attributes) if attributes.is_conditional() => {
+                    self.warn(range, strays::PUBLISHED)
+                }
                 Found::Attributes(_) => self.warn(
                     range,
                     "attributes mean nothing here, and are left out; for braces in a text, write `\\{`",
@@ -222,7 +228,7 @@ fn prepared(woven: &str, is_woven: bool, context: Context, faults: &mut Faults) 
     let ((mut text, mut map), registry) = (position::strip(woven), context.registry);
     // Somebody else's text is read whole, whoever each part is for.
     let profiles = is_woven.then_some(context.profiles);
-    let spans = prepare::conditional_spans(&text, profiles);
+    let spans = left_out::edits(&text, profiles);
     if !spans.is_empty() {
         (text, map) = map.edited(&text, &spans);
     }
@@ -250,6 +256,7 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
     let (text, mut problems) = (lift::masked(&original, &lifted), Vec::new());
     let events = events::parse(&text, &original, &mut problems);
     let mut reader = Reader {
+        woven,
         original: &original,
         text: &text,
         lifted: if events.is_empty() { &[] } else { &lifted },

@@ -55,8 +55,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn refuse_uncalled_notes(&mut self) {
+        let has_parts_left_out = !self.notes.defined.is_empty()
+            && ["-profile", "-format", ".hidden"].iter().any(|key| self.woven.contains(key));
         for (name, (definition, number)) in std::mem::take(&mut self.notes.defined) {
-            if number.is_none() && !self.notes.hidden.contains(&name) {
+            let is_called_in_part_left_out = || {
+                self.woven.to_lowercase().matches(&format!("[^{name}]")).count()
+                    > self.original.to_lowercase().matches(&format!("[^{name}]")).count()
+            };
+            if number.is_none()
+                && !self.notes.hidden.contains(&name)
+                && !(has_parts_left_out && is_called_in_part_left_out())
+            {
                 let message = "nothing refers to this note, so it would not be published";
                 self.refuse(Code::Markup, &definition[0].1, message);
             }

@@ -52,7 +52,8 @@ impl Fences {
                     );
                     fences.notices.push((range.clone(), Refusal::new(Code::Markup, message)));
                 }
-                if attributes.is_left_out(profiles) {
+                let is_meant_to_be = fence.is_malformed && text[range.clone()].contains("when-profile");
+                if attributes.is_left_out(profiles) || is_meant_to_be {
                     fences.dropping.get_or_insert(fences.open.len());
                 }
                 fences.open(text, range, margin, &fence)
@@ -119,46 +120,6 @@ impl Fences {
             ));
         }
     }
-}
-
-/// Drops each `[text]{.hidden}`, and each such span that is for other formats or profiles.
-pub fn conditional_spans(text: &str, profiles: Option<&[String]>) -> Edits {
-    let mut edits = Edits::new();
-    if !["content-", ".hidden"].iter().any(|class| crate::text::bytes::contains(text, class)) {
-        return edits;
-    }
-    let (lifted, mut open, mut closed) =
-        (lift::find(text, &lift::code(text, profiles.is_some()), Citable::none()), Vec::new(), None);
-    let mut done = 0;
-    for Lifted { range, found } in &lifted {
-        // The brackets of a formula are its own, and are passed over with it.
-        let end = if matches!(found, Found::Bracket) { range.end } else { range.start };
-        for (at, sign) in
-            text[done..end].match_indices(['[', ']']).filter(|(at, _)| !text[..done + at].ends_with('\\'))
-        {
-            if sign == "[" {
-                open.push(done + at)
-            } else {
-                closed = open.pop().map(|start| start..done + at + 1)
-            }
-        }
-        done = range.end;
-        if let Found::Attributes(attributes) = found
-            && let Some(span) = closed.take().filter(|span| span.end == range.start)
-        {
-            if attributes.is_left_out(profiles) || (attributes.has("hidden") && profiles.is_some()) {
-                edits.retain(|(inner, _)| inner.start < span.start);
-                edits.push((span.start..range.end, String::new()));
-            } else if attributes.is_conditional() {
-                edits.extend([
-                    (span.start..span.start + 1, String::new()),
-                    (span.end - 1..range.end, String::new()),
-                ]);
-            }
-        }
-    }
-    edits.sort_by_key(|(range, _)| range.start);
-    edits
 }
 
 /// Takes the indentation off the prose that a template's block has left looking like code.

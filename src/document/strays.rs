@@ -12,6 +12,9 @@ use crate::text::bytes;
 pub const NOT_RUN: &str =
     "this chunk is shown as code, and is not run; to print its results, make it a solver";
 
+pub const PUBLISHED: &str = "this condition is not read here, so the text is published for every reader; \
+    put it between `::: {.content-visible when-profile=\"…\"}` and `:::`";
+
 /// How far past a text the markup that starts in it may run.
 const MAX_LOOKAHEAD: usize = 300;
 
@@ -24,7 +27,7 @@ enum Loudness {
 }
 
 /// Each kind of stray markup: its pattern, how loud it is, and its message.
-const STRAYS: [(&str, Loudness, &str); 13] = [
+const STRAYS: [(&str, Loudness, &str); 14] = [
     (
         r"\$\$|\\begin\{",
         Loudness::Fault(Code::Latex),
@@ -74,6 +77,7 @@ const STRAYS: [(&str, Loudness, &str); 13] = [
         Loudness::Notice,
         "this kind of reference is shown as it is typed",
     ),
+    (r"\{[^{}\n]*(?:when|unless)-profile", Loudness::Notice, PUBLISHED),
 ];
 
 impl Reader<'_> {
@@ -84,6 +88,8 @@ impl Reader<'_> {
             LazyLock::new(|| Regex::new(r"\A<[a-zA-Z]\s[^=<>/]*\w>").unwrap());
         if html.trim_start().starts_with("<!--") && !self.text[range.start..].contains("-->") {
             self.refuse(Code::Markup, range, "this comment is never closed with `-->`");
+        } else if html.contains("when-profile") || html.contains("unless-profile") {
+            self.notice(range, Refusal::new(Code::Markup, PUBLISHED));
         } else if INEQUALITIES.is_match(html) {
             self.warn(
                 range,

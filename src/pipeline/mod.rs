@@ -17,7 +17,7 @@ pub use workbench::Workbench;
 
 use crate::check::findings::Counts;
 use crate::check::rule::Rule;
-use crate::diagnostic::{self, Faults};
+use crate::diagnostic::{self, Code, Fault, Faults};
 use crate::facts::library::Library;
 use crate::facts::own_solver;
 use crate::facts::site::SiteFacts;
@@ -119,9 +119,27 @@ pub fn build(root: &Path, options: &Options, solvers: &Solvers) -> Report {
     Workbench::new(root, options, solvers).build()
 }
 
+/// A misspelt profile would publish what is hidden from it.
+fn warn_of_unused_profiles(sources: &Sources, options: &Options, faults: &mut Faults) {
+    let texts = || sources.pages.iter().map(|page| &page.source).chain(sources.templates.values());
+    for profile in &options.profiles {
+        let names_it = |line: &str| {
+            line.contains("-profile")
+                && line.split(['"', '\'', ',', ' ', '=', '}']).any(|word| word == profile)
+        };
+        if !texts().any(|source| source.text.lines().any(names_it)) {
+            faults.push(
+                Fault::in_file(Code::Setting, "", format!("no page names the profile `{profile}`"))
+                    .into_notice(),
+            );
+        }
+    }
+}
+
 fn run_stages(root: &Path, options: &Options, solvers: &Solvers) -> Result<Build, Faults> {
     let mut faults = Faults::new();
     let Some(mut sources) = source::read(root, options.drafts, &mut faults) else { return Err(faults) };
+    warn_of_unused_profiles(&sources, options, &mut faults);
     let facts = SiteFacts::gather(&sources, &solvers.library, &solvers.own, &mut faults);
     let Some(templates) = Templates::compile(&sources, solvers.subjects, &solvers.library, &mut faults)
     else {

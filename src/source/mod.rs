@@ -134,6 +134,14 @@ pub fn read(root: &Path, with_drafts: bool, faults: &mut Faults) -> Option<Sourc
     let has_markdown =
         files.iter().any(|file| file.name.starts_with("content/") && address::of_page(&file.name).is_some());
     sources.has_quarto_pages = sources.settings.quarto.unwrap_or(!has_markdown);
+    // Quarto publishes none of its files whose names start so: they are settings, and parts of other pages.
+    let is_quarto_s_own =
+        |name: &str| name.starts_with("_quarto") || (name.starts_with('_') && address::is_quarto(name));
+    files.retain(|file| {
+        !(sources.has_quarto_pages
+            && file.name.starts_with("content/")
+            && file.name.rsplit('/').next().is_some_and(is_quarto_s_own))
+    });
     for loaded in parallel::each(files.iter().collect(), faults, |file, faults| load(file, &sources, faults))
     {
         match loaded {

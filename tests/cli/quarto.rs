@@ -21,7 +21,7 @@ fn what_is_for_a_profile_is_published_only_with_it() {
     );
     assert_eq!(warnings(&site, ""), [""; 0]);
     assert_eq!(texts(&site.page(), ".prose p"), ["Pista.", "Sale poco."]);
-    assert_eq!(warnings(&site, "--profile otro,profesor"), [""; 0]);
+    assert_eq!(warnings(&site, "--profile profesor"), [""; 0]);
     assert_eq!(texts(&site.page(), ".prose p"), ["Respuesta.", "Sale [a] esto."]);
     site.run("check").passes();
     let unclosed =
@@ -180,4 +180,21 @@ fn the_number_that_a_list_starts_at_draws_a_warning() {
         &["no-origin content/a.md:12:1 the number «57»", "no-origin content/a.md:15:12 the number «91»"],
     );
     site.run("check").passes();
+}
+
+#[test]
+fn a_condition_holds_for_a_section_an_image_or_code_and_is_never_ignored_in_silence() {
+    let text = "A.\n\n## Uno {V}\n\nSecreto[^n].\n\n### Más\n\n```\n## Secreto\n```\n\n## Otro\n\n![Secreto](a.svg){V}\n\n```{.r V}\nSecreto\n```\n\n\
+        ::: {.callout-tip when-profile = \"p\"}\nSecreto\n:::\n\n[^n]: Secreto.";
+    let site =
+        strict(&text.replace('V', ".content-visible when-profile=\"p\"")).with("content/_b.qmd", "Secreto");
+    site.edit("content/site.toml", "numbers", "quarto = true\nnumbers");
+    assert_eq!(warnings(&site, ""), [""; 0]);
+    assert!(site.output().values().all(|bytes| !String::from_utf8_lossy(bytes).contains("Secreto")));
+    assert_eq!(texts(&site.page(), ".prose"), ["A. Otro"]);
+    assert_eq!(warnings(&site, "--profile p"), [""; 0]);
+    assert_eq!(site.page().matches("Secreto").count(), 6);
+    assert_start(&warnings(&site, "--profile q"), &["setting :1:1 no page names the profile `q`"]);
+    let raw = strict("<div class=\"content-visible\" when-profile=\"p\">A</div>");
+    assert_start(&warnings(&raw, ""), &["markup content/a.md:3:1 this condition is not read here"]);
 }

@@ -114,3 +114,15 @@ fn pages_that_share_a_file_name_their_own_facts() {
     assert_eq!(texts(&site.read("dist/b.html"), "p > [data-given='b.given.t.x.1']"), ["7"]);
     site.run("check").passes();
 }
+
+#[test]
+fn the_files_of_r_of_the_ine_and_of_google_sheets_are_read() {
+    assert_reads("\"\";\"x\"\n\"a\";21,5\n\"b\";NA\n", "", "fila: a/b/ x: 21,5/-/");
+    let census = "Cifras de población;;;\nUnidades: personas;;;\n\n;2021;2020;\nHombres;235.100;..;\nMujeres;1,5;2;\n\nNotas:;;;\nFuente:;;;\nINE;;;\n";
+    assert_reads(census, "footer = 3", "fila: Hombres/Mujeres/ 2021: 235.100/1,5/ 2020: -/2/");
+    assert_reads("p,n\n\"12,5%\",1.234\n", "", "p: 12,5%/ n: 1234/");
+    assert!(
+        table("g;n\na;10\nTotal;10\nFuente: INE;\n", "").run("build").passes().err.contains("`footer = 2`")
+    );
+    assert!(table("7,5\n8,25\n", "").run("build").passes().err.contains("taken for the names"));
+}

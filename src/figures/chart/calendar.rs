@@ -12,9 +12,10 @@ const SECONDS_A_DAY: i64 = 86_400;
 const STEPS_IN_DAYS: [i64; 4] = [1, 2, 7, 14];
 const STEPS_IN_MONTHS: [i64; 14] = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 24_000];
 
-/// A day or a month of a table, as `2026-11-03`, `3/11/2026` or `2026-11`, in days since 1970. A time is a share of its day.
+/// A day or a month of a table, as `2026-11-03`, `3/11/2026`, `2026-11` or `2026M11`, in days since 1970. A time is a share of its day.
 pub fn days_of(text: &str) -> Option<Rational> {
-    let date = dates::Date::parse(text).or_else(|| dates::Date::parse(&format!("{}-01", text.trim())))?;
+    let date = dates::Date::parse(text)
+        .or_else(|| dates::Date::parse(&format!("{}-01", text.trim().replace('M', "-"))))?;
     let moment: DateTime = date.instant.get(.."2026-11-03T00:00:00".len())?.parse().ok()?;
     let seconds = moment.duration_since(EPOCH.into()).as_secs();
     Some(Rational::new(seconds.into(), SECONDS_A_DAY.into()))

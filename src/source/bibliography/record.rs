@@ -51,6 +51,16 @@ fn year(date: &str) -> String {
     }
 }
 
+/// MathSciNet writes «Second», and others «2nd».
+fn edition(written: String) -> String {
+    const ORDINALS: [&str; 9] =
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"];
+    let named = ORDINALS.iter().position(|ordinal| written.eq_ignore_ascii_case(ordinal)).map(|at| at + 1);
+    let numbered =
+        ["st", "nd", "rd", "th"].iter().find_map(|ending| written.strip_suffix(ending)?.parse().ok());
+    named.or(numbered).map_or(written, |number| number.to_string())
+}
+
 impl Record {
     /// The first of some fields that it has.
     fn written(&self, names: &str) -> &str {
@@ -99,7 +109,7 @@ impl Record {
             editors: names::people(self.written("editor")),
             translators: names::people(self.written("translator")),
             year: year(&self.text("year date")),
-            edition: self.text("edition"),
+            edition: edition(self.text("edition")),
             title: self.text("title") + if subtitle.is_empty() { "" } else { ": " } + &subtitle,
             journal: self.text("journal journaltitle"),
             book: self.text("booktitle"),

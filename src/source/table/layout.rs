@@ -35,6 +35,11 @@ fn is_year(cell: &str) -> bool {
     cell.len() == 4 && cell.parse().is_ok_and(|year: u32| (1400..2200).contains(&year))
 }
 
+/// Whether a row has only numbers, and so hardly names anything.
+pub fn are_values(row: &StringRecord) -> bool {
+    filled(row).all(may_be_number) && !filled(row).all(is_year)
+}
+
 /// Whether the first of some rows is a title or a comment above the names.
 fn is_title(rows: &[StringRecord], delimiter: u8) -> bool {
     let [row, next, _, ..] = rows else { return false };
@@ -57,11 +62,9 @@ fn is_title(rows: &[StringRecord], delimiter: u8) -> bool {
     let Some(at) = rows.iter().position(|row| !may_be_title(row)).filter(|at| *at > 0) else { return false };
     let (names, values) = (&rows[at], &rows[at + 1..]);
     let are_names = !may_be_number(names[0].trim()) || filled(names).all(is_year);
-    let is_wider = |row: &&StringRecord| filled(row).count() > 1;
+    let is_wider = |row: &StringRecord| filled(row).count() > 1;
     let has_plain_names = filled(names).all(|cell| !may_be_number(cell) || is_year(cell));
-    are_names
-        && 2 * values.iter().filter(is_wider).count() > values.len()
-        && (is_lone(row) || has_plain_names)
+    are_names && values.iter().take(3).any(is_wider) && (is_lone(row) || has_plain_names)
 }
 
 /// The first rows that have something in them, from the row of names on.

@@ -17,6 +17,12 @@ const MAX_COLUMNS: usize = 20_000;
 /// A file of the greatest size has no more, unless its rows are cut short.
 const MAX_CELLS: usize = MAX_BYTES;
 const MAX_REPORTED: usize = 20;
+/// R, pandas, Excel and the INE write these for a missing number.
+const MISSING: [&str; 6] = ["NA", "NaN", "nan", "#N/A", "#N/D", ".."];
+/// The name of a first column that has none, as the labels of R's and the INE's rows do.
+const ROW_LABELS: &str = "fila";
+/// A row of totals may have so many notes under it.
+const MAX_NOTES: usize = 5;
 const TOTALS: [&str; 8] = ["total", "totales", "suma", "sumas", "media", "promedio", "sum", "average"];
 
 /// What an author says of a file, where it cannot be told from the file itself.
@@ -73,13 +79,13 @@ impl Column {
     }
 
     pub fn is_empty_at(&self, row: usize) -> bool {
-        self.text(row).is_empty()
+        self.text(row).is_empty() || (self.is_numeric() && MISSING.contains(&self.text(row)))
     }
 
     pub fn cell(&self, row: usize) -> Cell<'_> {
         let text = self.text(row);
         match self.decimal.and_then(|decimal| numerals::value(text, decimal)) {
-            _ if text.is_empty() => Cell::Empty,
+            _ if self.is_empty_at(row) => Cell::Empty,
             Some(value) => {
                 Cell::Number(value, (self.is_padded && numerals::is_digits(text)).then_some(text.len()))
             }
@@ -148,6 +154,18 @@ impl Reader<'_> {
                 self.refuse(self.layout.start, &name, &message);
             }
             self.columns.push(Column { name, ..Column::default() });
+        }
+        if self.options.header.is_none() && layout::are_values(names) && !names.is_empty() {
+            let warning = self.at_cell(
+                self.layout.start,
+                &names[0],
+                "these numbers are taken for the names of the columns",
+            );
+            self.faults.push(
+                warning
+                    .hint("add a row of names above them; if they are names, put `header = 1` beside `file`")
+                    .into_notice(),
+            );
         }
     }
 
@@ -226,37 +244,42 @@ impl Reader<'_> {
     }
 
     fn warn_of_totals(&mut self) {
-        let last = self.starts.len() - 1;
         let is_total = |text: &&str| {
             text.split([' ', ':'])
                 .next()
                 .is_some_and(|word| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total)))
         };
-        let labels = self.columns.iter().find(|column| !column.is_empty_at(last));
+        let has_number =
+            |row: &usize| self.columns.iter().any(|column| numerals::may_be_number(column.text(*row)));
+        let Some(last) = (0..self.starts.len()).rev().take(MAX_NOTES + 1).find(has_number) else { return };
+        let Some(labels) = self.columns.iter().find(|column| !column.is_empty_at(last)) else { return };
+        let label = labels.text(last);
         // In a table of summaries, or one that has «Media» among its levels, the last row is like the others.
-        if let Some(labels) = labels.filter(|labels| {
-            labels.filled().filter(is_total).count() == 1
-                || labels.text(last).to_lowercase().starts_with("total")
-        }) && is_total(&labels.text(last))
-            && self.options.footer.is_none()
-            && self.columns.iter().any(Column::has_numbers)
-        {
-            let message = format!(
-                "«{}» looks like a row of totals, and is read as one more row of data",
-                labels.text(last)
+        let is_alone =
+            || label.to_lowercase().starts_with("total") || labels.filled().filter(is_total).count() == 1;
+        if self.options.footer.is_none() && is_total(&label) && is_alone() {
+            let message =
+                format!("«{label}» looks like a row of totals, and is read as one more row of data");
+            let hint = format!(
+                "to leave it out, put `footer = {}` beside `file`; if it is data, `footer = 0`",
+                self.starts.len() - last
             );
-            let warning = self.at_cell(self.starts[last] as usize, labels.text(last), &message);
-            self.faults.push(
-                warning
-                    .hint("to leave it out, put `footer = 1` beside `file`; if it is data, `footer = 0`")
-                    .into_notice(),
-            );
+            self.faults
+                .push(self.at_cell(self.starts[last] as usize, label, &message).hint(hint).into_notice());
         }
     }
 
-    fn decimal_sign(&mut self, numeric: &[Column]) -> Option<char> {
+    fn decimal_sign(&mut self, numeric: &[Column], texts: &[Column]) -> Option<char> {
+        // «12,5 %» and «3,50 €» are texts, and still show which sign is decimal.
+        let amounts = texts
+            .iter()
+            .flat_map(Column::filled)
+            .filter_map(|text| Some(text.strip_suffix(['%', '€'])?.trim_end()));
         let found = self.options.decimal.or_else(|| {
-            numerals::decimal_sign(numeric.iter().flat_map(Column::filled), self.layout.delimiter)
+            numerals::decimal_sign(
+                numeric.iter().flat_map(Column::filled).chain(amounts),
+                self.layout.delimiter,
+            )
         });
         let Some(column) = numeric
             .iter()
@@ -305,16 +328,24 @@ impl Reader<'_> {
 
     /// Tells the columns of numbers from those of texts.
     fn sorted_columns(&mut self) -> Vec<Column> {
+        if self.columns.iter().all(|column| column.name != ROW_LABELS)
+            && let Some(first) = self
+                .columns
+                .first_mut()
+                .filter(|first| first.name.is_empty() && !first.texts.is_empty() && !first.has_numbers())
+        {
+            first.name = ROW_LABELS.into();
+        }
         let (mut numeric, mut texts, mut order) = (Vec::new(), Vec::new(), Vec::new());
         for column in std::mem::take(&mut self.columns).into_iter().filter(|column| !column.name.is_empty()) {
             let is_numeric = !self.options.text.contains(&column.name) && column.has_numbers();
             order.push(is_numeric);
             if is_numeric { numeric.push(column) } else { texts.push(column) }
         }
-        let decimal = self.decimal_sign(&numeric);
+        let decimal = self.decimal_sign(&numeric, &texts);
         for column in &mut numeric {
-            self.check_numbers(column, decimal);
             column.decimal = decimal.or(Some(','));
+            self.check_numbers(column, decimal);
             let is_padded = column
                 .filled()
                 .any(|text| text.len() > 1 && text.starts_with('0') && numerals::is_digits(text));

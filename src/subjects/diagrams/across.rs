@@ -115,7 +115,7 @@ impl Across {
             Across::Numbers => return axis,
             Across::Days => calendar::ticks(day(&extent.low.ceil()), day(&extent.high.floor()), intervals),
             Across::Texts(texts) => {
-                let stride = texts.len().div_ceil(intervals as usize + 2);
+                let stride = texts.len().div_ceil(if intervals > 9 { 12 } else { intervals as usize });
                 let all =
                     texts.iter().enumerate().step_by(stride).map(|(at, (_, name))| (whole(at), name.clone()));
                 all.filter(|(place, _)| (&extent.low..=&extent.high).contains(&place)).collect()
