@@ -53,8 +53,7 @@ fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
     if is_last && link.relation != Relation::Unequal && cues::is_rejected(after) {
         return Some(Reason::Rejected);
     }
-    let is_estimate = link.relation == Relation::Approximate
-        && cues::names_estimate(&text[knowledge.setting.sentence.clone()]);
+    let is_estimate = link.relation == Relation::Approximate && knowledge.setting.is_estimate;
     (is_estimate || has_rounded_coefficients(link)).then_some(Reason::NoPrecision)
 }
 

@@ -86,6 +86,8 @@ pub struct Setting {
     pub leads_on: bool,
     /// Whether its sentence says «para todo» or has a ∀.
     pub is_universal: bool,
+    /// Whether its sentence has an ≈ and names a method that only estimates.
+    pub is_estimate: bool,
     pub sentence: Range<usize>,
 }
 
@@ -118,7 +120,7 @@ pub fn is_rejected(after: &str) -> bool {
 }
 
 /// Whether a sentence names a method that only estimates a value.
-pub fn names_estimate(sentence: &str) -> bool {
+fn names_estimate(sentence: &str) -> bool {
     const METHODS: [&str; 12] = [
         "trapecio",
         "simpson",
@@ -223,6 +225,7 @@ pub fn setting(text: &str, range: &Range<usize>, (previous_end, previous_cue): (
         leads_on: text[range.end..].trim_start().starts_with(ARROWS),
         is_universal: whole.contains('∀')
             || (whole.contains("ara ") && words(whole).any(|word| UNIVERSAL.contains(&word.as_str()))),
+        is_estimate: whole.contains('≈') && names_estimate(whole),
         sentence,
     }
 }
