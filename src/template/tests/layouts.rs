@@ -29,6 +29,7 @@ const ARTICLE: &str = "---
 date: 2026-01-02
 tags: [x, a & b]
 level: lenient
+subtitle: Dos < tres
 description: Con *énfasis* y $x < y$
 ---
 # Uno < dos
@@ -48,6 +49,7 @@ const FALSE_FACTS: &str = "---
 title: '{{ nim(heaps=[1, 1]).winning }}'
 description: '{{ \"1 - 1\" | calc }}'
 author: '{{ nim(heaps=[1, 1]).winning }}'
+subtitle: '{{ \"1 - 1\" | calc }}'
 date: 2026-01-03
 ---";
 
