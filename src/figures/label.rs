@@ -3,12 +3,43 @@
 use num_traits::Signed;
 
 use crate::diagnostic::Refusal;
+use crate::facts::Fact;
 use crate::facts::phrase::{LOWERED, Notation, Part, Phrase, RAISED, VARIABLE};
-use crate::facts::printed::NumberFormat;
+use crate::facts::printed::{NumberFormat, Printed};
 use crate::formula::Typesetter;
 use crate::formula::line::{self, Piece};
 use crate::formula::numerals::PrintedNumber;
+use crate::maths::number::exact;
+use crate::maths::syntax::numerals;
 use crate::text::reserved;
+
+pub const MAX_LETTERS: usize = 120;
+
+/// The numbers that are typed in a label are the author's choice.
+pub fn with_chosen_numbers(text: &str) -> Phrase {
+    let (mut parts, mut rest) = (Vec::new(), text);
+    while let Some((start, first)) = rest.char_indices().find(|(_, c)| c.is_numeric()) {
+        let end =
+            start + if first.is_ascii_digit() { numerals::length(&rest[start..]) } else { first.len_utf8() };
+        let numeral = &rest[start..end];
+        parts.extend(Phrase::from(&rest[..start]).0);
+        parts.extend(match numeral.parse::<u64>() {
+            Ok(value) => {
+                Phrase::from(
+                    Printed::from(Fact::chosen(exact::whole(value)))
+                        .with_form(NumberFormat::Ungrouped { width: numeral.len() }),
+                )
+                .0
+            }
+            Err(_) => Phrase::label(Notation::Name, numeral).0,
+        });
+        rest = &rest[end..];
+    }
+    if !rest.is_empty() {
+        parts.extend(Phrase::from(rest).0);
+    }
+    Phrase(parts)
+}
 
 /// The part of a label that a placeholder stands for. A label numbers its own placeholders, by their parts' places.
 fn part_at<'a>(placeholder: &str, label: &'a Phrase) -> Option<&'a Part> {
@@ -20,7 +51,8 @@ fn phrase_of(pieces: Vec<Piece>, label: &Phrase) -> Phrase {
     for piece in pieces {
         let phrase = match piece {
             Piece::Text(text) if let Some(part) = part_at(&text, label) => Phrase(vec![part.clone()]),
-            Piece::Text(text) => text.into(),
+            // The only prime in the fonts is made to be raised by MathML, and would lie on the line.
+            Piece::Text(text) => text.replace('′', "’").replace('″', "’’").into(),
             Piece::Variable(letter) => Phrase::from(letter).styled(VARIABLE),
             Piece::Numeral(digits) => Phrase::label(Notation::Formula, digits),
             Piece::Space => "\u{2009}".into(),
@@ -44,7 +76,7 @@ pub fn formula(latex: &str, label: &Phrase, typesetter: &Typesetter) -> Result<P
     Ok(phrase_of(line::with_scripts(&tree), label))
 }
 
-/// The label as one text, with a placeholder for each part that is no text and with `$` for every delimiter.
+/// The label as one text, with a placeholder for each part that is no text.
 fn spelling(label: &Phrase) -> String {
     let mut spelling = String::new();
     for (index, part) in label.0.iter().enumerate() {
@@ -53,7 +85,16 @@ fn spelling(label: &Phrase) -> String {
             _ => spelling += &reserved::placeholder(index),
         }
     }
-    spelling.replace(r"\(", "$").replace(r"\)", "$")
+    spelling
+}
+
+/// Cuts a label at the delimiters of its formulas, and says of each piece whether it is one.
+pub fn pieces(label: &str) -> Vec<(String, bool)> {
+    let label = label.replace(r"\(", "$").replace(r"\)", "$");
+    // A lone dollar is a currency.
+    let has_formulas = label.matches('$').count().is_multiple_of(2);
+    let pieces = label.split(|sign| sign == '$' && has_formulas).enumerate();
+    pieces.map(|(index, piece)| (piece.into(), index % 2 == 1)).collect()
 }
 
 /// Sets the formulas of a label. `prose` is given each text outside them.
@@ -62,12 +103,9 @@ pub fn set(
     typesetter: &Typesetter,
     prose: impl Fn(&str) -> Phrase,
 ) -> Result<Phrase, Refusal> {
-    let spelling = spelling(label);
-    // A lone dollar is a currency.
-    let has_formulas = spelling.matches('$').count().is_multiple_of(2);
     let mut parts = Vec::new();
-    for (index, piece) in spelling.split(|sign| sign == '$' && has_formulas).enumerate() {
-        if index % 2 == 1 {
+    for (piece, is_formula) in &pieces(&spelling(label)) {
+        if *is_formula {
             parts.extend(formula(piece, label, typesetter)?.0);
             continue;
         }

@@ -82,10 +82,13 @@ impl Default for Typesetter {
 }
 
 impl Typesetter {
-    pub fn layout(&self, latex: &str, number_at: NumberAt) -> Result<Node, Refusal> {
+    pub fn mathml(&self, latex: &str, number_at: NumberAt) -> Result<String, Refusal> {
         let tokens = read(latex, &mut Macros::inside(&self.macros))?;
-        let mut lines = [Line { tokens, ..Line::default() }];
-        Ok(layout::parse(&mathml(&mut lines, false, self.decimal, number_at)?))
+        mathml(&mut [Line { tokens, ..Line::default() }], false, self.decimal, number_at)
+    }
+
+    pub fn layout(&self, latex: &str, number_at: NumberAt) -> Result<Node, Refusal> {
+        Ok(layout::parse(&self.mathml(latex, number_at)?))
     }
 
     /// Writes what is between two `$` as plain text. A formula that cannot be set stays as it was typed.

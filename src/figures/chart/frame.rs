@@ -116,7 +116,6 @@ impl Frame {
         let foot = if self.up.is_log { self.area[3] } else { self.y(&whole(0)) };
         let height = if *value == whole(0) { 0.0 } else { (self.y(value) - foot).abs().max(1.5) };
         rect((left, if *value < whole(0) { foot } else { foot - height }), right - left, height)
-            .fill(palette::ACCENT)
     }
 
     /// Labels a point, on the side where that covers the fewest of `marks` and no other label.

@@ -32,7 +32,7 @@ pub fn longest_mates(library: &Library, _: &Arguments) -> Result<Output, Refusal
     let (half, mut tops) = ((frame.x(&whole(1)) - frame.x(&whole(0))) * 0.4, Vec::new());
     for (pieces, moves) in facts.at("by_length").facts().into_iter().zip(1..) {
         let (x, y) = frame.at(&whole(moves), &pieces.value);
-        frame.panel.draw(frame.column((x - half, x + half), &pieces.value));
+        frame.panel.draw(frame.column((x - half, x + half), &pieces.value).fill(palette::ACCENT));
         frame.panel.readings.push(((x, y), phrase!["Mate en ", tick(whole(moves), 0), ". Piezas: ", pieces]));
         tops.extend(
             (0..).map(|step| (x, y + 6.0 * f64::from(step))).take_while(|point| point.1 <= frame.area[3]),

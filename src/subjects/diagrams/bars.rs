@@ -1,5 +1,7 @@
 //! A bar for each value: upright, or lying down when their labels need the room.
 
+use num_traits::ToPrimitive;
+
 use super::input::{self, Datum};
 use crate::diagnostic::Refusal;
 use crate::facts::library::Library;
@@ -9,7 +11,7 @@ use crate::figures::chart::frame::{self, Frame, HEIGHT, WIDTH};
 use crate::figures::figure::Figure;
 use crate::figures::palette;
 use crate::figures::panel::{Label, Panel, TEXT_SIZE};
-use crate::figures::shape::{line, rect};
+use crate::figures::shape::{Shape, line, rect};
 use crate::figures::text::{self, LINE_HEIGHT};
 use crate::maths::number::exact::whole;
 use crate::subjects::Output;
@@ -23,6 +25,7 @@ const LABEL_ROOM: f64 = 130.0;
 struct Bar<'a> {
     label: Phrase,
     value: Option<Datum<'a>>,
+    is_highlighted: bool,
 }
 
 struct Chart<'a> {
@@ -38,7 +41,22 @@ impl Bar<'_> {
     }
 
     fn reading(&self) -> Phrase {
-        phrase!["«", self.label.clone(), "», ", self.shown()]
+        phrase![
+            "«",
+            self.label.clone(),
+            "», ",
+            self.shown(),
+            if self.is_highlighted { ", destacada" } else { "" }
+        ]
+    }
+
+    /// A bar that stands out has an outline too, for those who cannot tell the colours apart.
+    fn painted(&self, shape: Shape) -> Shape {
+        if self.is_highlighted {
+            shape.fill(palette::SERIES[1]).stroke(palette::TEXT, 1.5)
+        } else {
+            shape.fill(palette::ACCENT)
+        }
     }
 }
 
@@ -66,7 +84,7 @@ impl Chart<'_> {
                 frame.panel.write(Label::new((x, bottom + LINE_HEIGHT * f64::from(row) - 2.0), words));
             }
             let Some(value) = bar.value.map(Datum::value) else { continue };
-            frame.panel.draw(frame.column((x - half, x + half), value));
+            frame.panel.draw(bar.painted(frame.column((x - half, x + half), value)));
             frame.panel.readings.push(((x, frame.y(value)), bar.reading()));
             // A negative bar's number goes above the zero line, where there is always room.
             let top = if *value < whole(0) { frame.y(&whole(0)) } else { frame.y(value) };
@@ -117,7 +135,7 @@ impl Chart<'_> {
             } else {
                 ((end.max(foot) + 5.0, middle), middle)
             };
-            panel.draw(rect((end.min(foot), y - 8.0), (end - foot).abs(), 16.0).fill(palette::ACCENT));
+            panel.draw(bar.painted(rect((end.min(foot), y - 8.0), (end - foot).abs(), 16.0)));
             panel.write(Label::new(number_at, bar.shown()).starting().bold().haloed());
             panel.readings.push(((end, y), bar.reading()));
             top += height;
@@ -158,10 +176,23 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let (is_log, known) = (given.flag("log")?, values.iter().flatten().map(|datum| datum.value()));
     input::positive("values", known.clone().filter(|_| is_log))?;
     let extent = Extent::of(known, is_log).expect("there is a number");
+    let mut highlighted = vec![false; values.len()];
+    for (index, item) in given.list("highlight")?.iter().enumerate() {
+        let place = Datum::of(item, || format!("highlight[{index}]"))?.value();
+        let bar =
+            place.to_usize().filter(|_| place.is_integer()).and_then(|place| highlighted.get_mut(place));
+        *bar.ok_or_else(|| {
+            Refusal::argument(format!(
+                "`highlight` holds {place}, and the bars are counted from 0 to {}",
+                values.len() - 1
+            ))
+        })? = true;
+    }
+    let bars = labels.into_iter().zip(values).zip(highlighted);
     let chart = Chart {
         // On a logarithmic axis, the least bar must rise from its foot.
         extent: if is_log { Extent { low: &extent.low / whole(2), ..extent } } else { extent.with_zero() },
-        bars: labels.into_iter().zip(values).map(|(label, value)| Bar { label, value }).collect(),
+        bars: bars.map(|((label, value), is_highlighted)| Bar { label, value, is_highlighted }).collect(),
         x_label: input::optional_label(given, "x_label")?,
         y_label: input::optional_label(given, "y_label")?,
     };

@@ -12,6 +12,7 @@ use crate::facts::{Fact, Origin};
 use crate::figures::chart::axis::{Axis, Extent, round_step, tick};
 use crate::figures::chart::frame::{self, Frame, HEIGHT};
 use crate::figures::figure::Figure;
+use crate::figures::palette;
 use crate::figures::panel::{Label, TEXT_SIZE};
 use crate::figures::text;
 use crate::maths::number::exact::{self, Rational, whole};
@@ -91,7 +92,7 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     for (bin, &held) in counts.iter().enumerate() {
         let (left, top) = frame.at(&edge(bin), &whole(held));
         let gap = (slot / 10.0).min(0.6);
-        frame.panel.draw(frame.column((left + gap, left + slot - gap), &whole(held)));
+        frame.panel.draw(frame.column((left + gap, left + slot - gap), &whole(held)).fill(palette::ACCENT));
         frame
             .panel
             .readings

@@ -2,18 +2,16 @@
 
 use crate::diagnostic::Refusal;
 use crate::facts::Fact;
-use crate::facts::phrase::{Markup, Notation, Phrase};
+use crate::facts::phrase::{Markup, Phrase};
 use crate::facts::printed::{NumberFormat, Printed};
-use crate::figures::label;
+use crate::figures::label::{self, MAX_LETTERS, with_chosen_numbers};
 use crate::maths::number::exact::{self, Rational};
-use crate::maths::syntax::numerals;
 use crate::spanish::digits::Style;
 use crate::subjects::arguments::{Argument, Arguments};
 
 pub const MAX_VALUES: usize = 200_000;
 /// So many places can be pointed at. Among more, they are spread evenly.
 pub const MAX_READINGS: usize = 400;
-const MAX_LABEL_LETTERS: usize = 120;
 /// A value with more decimals than this is shown to as many significant digits.
 const SHOWN_DIGITS: usize = 4;
 
@@ -126,37 +124,11 @@ pub fn positive<'a>(name: &str, mut values: impl Iterator<Item = &'a Rational>) 
     }
 }
 
-/// The numbers that are typed in a label are the author's choice.
-fn with_chosen_numbers(text: &str) -> Phrase {
-    let (mut parts, mut rest) = (Vec::new(), text);
-    while let Some((start, first)) = rest.char_indices().find(|(_, c)| c.is_numeric()) {
-        let end =
-            start + if first.is_ascii_digit() { numerals::length(&rest[start..]) } else { first.len_utf8() };
-        let numeral = &rest[start..end];
-        parts.extend(Phrase::from(&rest[..start]).0);
-        parts.extend(match numeral.parse::<u64>() {
-            Ok(value) => {
-                Phrase::from(
-                    Printed::from(Fact::chosen(exact::whole(value)))
-                        .with_form(NumberFormat::Ungrouped { width: numeral.len() }),
-                )
-                .0
-            }
-            Err(_) => Phrase::label(Notation::Name, numeral).0,
-        });
-        rest = &rest[end..];
-    }
-    if !rest.is_empty() {
-        parts.extend(Phrase::from(rest).0);
-    }
-    Phrase(parts)
-}
-
 /// A number, or a text that may hold formulas and facts.
 pub fn label(given: &Arguments, argument: &Argument) -> Result<Phrase, Refusal> {
     match argument {
-        Argument::Text(text) if text.for_machine().chars().count() > MAX_LABEL_LETTERS => {
-            Err(Refusal::argument(format!("a label has at most {MAX_LABEL_LETTERS} letters")))
+        Argument::Text(text) if text.for_machine().chars().count() > MAX_LETTERS => {
+            Err(Refusal::argument(format!("a label has at most {MAX_LETTERS} letters")))
         }
         Argument::Text(text) => label::set(text, &given.typesetter, with_chosen_numbers),
         Argument::Nothing => Ok(Phrase::default()),

@@ -29,7 +29,7 @@ pub const SUBJECT: Subject = Subject {
         },
         Function {
             name: "bars",
-            parameters: &["values", "labels", "x_label", "y_label", "log", "alt"],
+            parameters: &["values", "labels", "highlight", "x_label", "y_label", "log", "alt"],
             run: bars::figure,
         },
         Function {
