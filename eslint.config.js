@@ -7,7 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }], "no-var": "error" } },
   {
     files: ["static/js/*.js", "assets/*.js"],
-    languageOptions: { sourceType: "script", globals: { ...globals.browser, Widgets: "readonly", Board: "readonly", Terms: "readonly" } },
+    languageOptions: { sourceType: "script", globals: { ...globals.browser, Widgets: "readonly", Board: "readonly", Terms: "readonly", SceneProgram: "readonly", SceneOutline: "readonly", SceneCrowding: "readonly" } },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
   // Tests hand functions to the browser, so they see its names too.

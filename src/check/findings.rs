@@ -84,6 +84,8 @@ pub struct Stated {
     pub verdicts: Vec<Verdict>,
     /// How those of its links were tested that were not in the usual way.
     pub methods: Vec<Method>,
+    /// For a scene's claim, how it was tested.
+    pub account: Option<String>,
     pub text: String,
     /// How to list it.
     pub shown: Shown,
@@ -112,7 +114,8 @@ impl Stated {
         methods.sort_by_key(|method| (method.technique, method.precision));
         methods.dedup_by_key(|method| method.technique);
         let reasons = self.reasons().into_iter().map(|reason| reason.in_spanish().into());
-        Vec::from_iter(methods.into_iter().map(Method::in_spanish).chain(reasons)).join(" ")
+        Vec::from_iter(methods.into_iter().map(Method::in_spanish).chain(reasons).chain(self.account.clone()))
+            .join(" ")
     }
 }
 

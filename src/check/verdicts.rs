@@ -186,6 +186,7 @@ impl Verdicts<'_> {
             anchor: self.passage.anchor.clone(),
             verdicts,
             methods: Vec::new(),
+            account: None,
             text,
             shown: Shown::Text,
             slot: None,

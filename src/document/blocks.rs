@@ -124,6 +124,7 @@ impl<'a> Reader<'a> {
                 Block::Heading(heading)
             }
             Event::Start(Tag::Table(columns)) => Block::Table(self.table(element, columns)),
+            Event::Start(Tag::CodeBlock(kind)) if let Some(scene) = self.scene(kind, &element[0].1) => scene,
             Event::Start(Tag::CodeBlock(kind)) => match self.code_block(element, kind)? {
                 // Of Pandoc's raw blocks, only those of HTML are kept.
                 CodeBlock { language, code } if language == "=html" => Block::Bare(vec![Inline::Html(code)]),

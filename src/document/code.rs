@@ -8,9 +8,10 @@ use super::Reader;
 use super::attributes::Attributes;
 use super::events::{Events, children};
 use super::strays::NOT_RUN;
-use super::tree::{CodeBlock, Text};
+use super::tree::{Block, CodeBlock, Drawing, Inline, Text};
 use crate::diagnostic::{Code, Refusal};
-use crate::text::reserved;
+use crate::regions::scenes::scene_name;
+use crate::text::reserved::{self, FAILED};
 
 impl<'a> Reader<'a> {
     pub(super) fn code_text(&mut self, text: &str, range: &Range<usize>) -> String {
@@ -39,6 +40,32 @@ impl<'a> Reader<'a> {
                 .skip(first.saturating_sub(1))
                 .collect(),
         )
+    }
+
+    /// The drawing of a block that is a scene, which was read before the template ran.
+    pub(super) fn scene(&mut self, kind: &CodeBlockKind, range: &Range<usize>) -> Option<Block> {
+        let (CodeBlockKind::Fenced(info), Some((file, scenes))) = (kind, self.context.scenes) else {
+            return None;
+        };
+        scene_name(info)?;
+        let span = self.span_of(range);
+        // The fence itself may have been indented anew, so its middle tells better where it comes from.
+        let inside = self.map.span_at(range.start + info.len()).filter(|inside| inside.file == file.file);
+        let found = scenes
+            .iter()
+            .find(|scene| inside.is_some_and(|inside| scene.0.contains(&(inside.start as usize))));
+        if found.is_none() {
+            self.refuse(
+                Code::Markup,
+                range,
+                "a scene is written in its page, and not in a template or a variable",
+            );
+        }
+        let placeholder = Text { text: found.map_or(FAILED, |scene| &scene.1).into(), span };
+        Some(match self.registry.inserts.sole(&placeholder.text).filter(|insert| insert.figure().is_some()) {
+            Some(figure) => Block::Drawing(Drawing { placeholder, figure }),
+            None => Block::Paragraph(vec![Inline::Text(placeholder)]),
+        })
     }
 
     /// It is `None` for a block that is for other formats or profiles.

@@ -7,7 +7,7 @@ use super::attributes::Attributes;
 use super::events::{Events, MAX_DEPTH, children, first_element};
 use super::lift::Found;
 use super::tree::{Block, Div, Float, Inline, Text};
-use super::{Reader, TextKind};
+use super::{Reader, TextKind, steps};
 use crate::marks::counted::Counted;
 use crate::spanish::capitalised;
 
@@ -99,6 +99,9 @@ impl<'a> Reader<'a> {
         if is_hidden {
             let end = rest.first().map_or(self.text.len(), |next| next.1.start);
             return Some(self.anchors_of(&blocks, &(at..end.max(at))));
+        }
+        if attributes.has(steps::CLASS) {
+            return Some(self.steps(blocks, &opening[0].1));
         }
         let (id, is_folded) = (attributes.id.clone(), attributes.get("collapse") == Some("true"));
         let span = self.span_of(&opening[0].1);

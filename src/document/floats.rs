@@ -38,7 +38,7 @@ struct Request {
 }
 
 /// Whether a line holds only images, or a raw `<svg>` or `<img>`.
-fn is_picture(line: &[Inline]) -> bool {
+pub(super) fn is_picture(line: &[Inline]) -> bool {
     let starts_with =
         |tag: &str| matches!(line.first(), Some(Inline::Html(html)) if html.text.starts_with(tag));
     let is_part = |inline: &Inline| match inline {

@@ -21,6 +21,7 @@ mod notes;
 pub mod plain;
 mod prepare;
 pub mod references;
+mod steps;
 mod strays;
 pub mod tree;
 
@@ -68,6 +69,8 @@ pub struct Context<'a> {
     pub citable: &'a Citable,
     /// The files that its code blocks include.
     pub included: &'a [Included],
+    /// The page's file, and the scenes in it: the bytes of each, and the placeholder of its drawing.
+    pub scenes: Option<(Span, &'a [(Range<usize>, String)])>,
     /// The profiles that the build was asked for.
     pub profiles: &'a [String],
     /// Whether a link to a `.qmd` or `.Rmd` file leads to a page.
@@ -83,6 +86,7 @@ impl<'a> Context<'a> {
             macros,
             citable: Citable::none(),
             included: &[],
+            scenes: None,
             profiles: &[],
             has_quarto_pages: false,
         }

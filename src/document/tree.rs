@@ -37,6 +37,8 @@ pub enum Block {
     Code(CodeBlock),
     Rule,
     Drawing(Drawing),
+    /// Pictures that are shown in turn, each with its text.
+    Steps(Vec<Vec<Block>>),
     Float(Float),
     /// A block with the notes that it is the first to call.
     Noted(Box<Block>, Vec<Note>),
@@ -181,7 +183,9 @@ impl Block {
             | Block::Float(Float { content: blocks, .. }) => {
                 blocks.iter().for_each(|block| block.walk(visit))
             }
-            Block::List(list) => list.items.iter().flatten().for_each(|block| block.walk(visit)),
+            Block::List(List { items, .. }) | Block::Steps(items) => {
+                items.iter().flatten().for_each(|block| block.walk(visit))
+            }
             Block::Noted(block, notes) => {
                 block.walk(visit);
                 notes.iter().flat_map(|note| &note.blocks).for_each(|block| block.walk(visit));
@@ -206,7 +210,11 @@ impl Float {
     }
 
     pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
-        self.content.iter().filter_map(|block| match block {
+        let blocks = self.content.iter().flat_map(|block| match block {
+            Block::Steps(steps) => steps.iter().flatten().collect(),
+            other => vec![other],
+        });
+        blocks.filter_map(|block| match block {
             Block::Drawing(drawing) => Some(drawing),
             _ => None,
         })

@@ -48,6 +48,13 @@ pub enum Origin {
         /// For a result that is no fraction, how far from it the value may be.
         error: Option<Rational>,
     },
+    /// A value of a scene at its start.
+    Scene {
+        /// For a value that is no fraction, how far from it the truth may be.
+        error: Option<Rational>,
+        /// Whether a numerical method gave it, so that its error is estimated and not bounded.
+        is_estimate: bool,
+    },
     Given {
         source: String,
         url: Option<String>,
@@ -68,7 +75,7 @@ impl Fact {
     }
 
     pub fn is_computed(&self) -> bool {
-        matches!(*self.origin, Origin::Solver { .. } | Origin::Calc { .. })
+        matches!(*self.origin, Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. })
     }
 
     pub fn second_proof(&self) -> Option<&str> {
@@ -93,7 +100,7 @@ impl Fact {
     /// The HTML attribute that marks the fact on a page.
     pub fn attribute(&self) -> &'static str {
         match *self.origin {
-            Origin::Solver { .. } | Origin::Calc { .. } => "data-fact",
+            Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. } => "data-fact",
             Origin::Given { .. } => "data-given",
             Origin::Chosen => "data-chosen",
             Origin::Index => "data-index",
@@ -101,7 +108,11 @@ impl Fact {
     }
 
     pub fn error(&self) -> Option<&Rational> {
-        if let Origin::Calc { error, .. } = &*self.origin { error.as_ref() } else { None }
+        if let Origin::Calc { error, .. } | Origin::Scene { error, .. } = &*self.origin {
+            error.as_ref()
+        } else {
+            None
+        }
     }
 
     pub fn as_number(&self) -> Number {

@@ -96,6 +96,16 @@ impl Sheet<'_> {
             }
             top = lowest + GAP;
         }
+        for readout in &row.readouts {
+            let (middle, y) = (self.width / 2.0, top + LINE_HEIGHT / 2.0);
+            let (label, value) = (&readout.label, readout.signed_value());
+            let sides = [
+                Label::new((middle - 3.0, y), label.clone()).ending(),
+                Label::new((middle + 3.0, y), value).starting(),
+            ];
+            self.shapes.extend(sides.map(|side| side.size(CAPTION_SIZE).shape(self.style)));
+            top += LINE_HEIGHT + GAP / 2.0;
+        }
         top
     }
 

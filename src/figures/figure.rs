@@ -2,14 +2,65 @@
 
 use std::fmt::Write;
 
+use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use serde_json::json;
 
 use super::panel::{LEAST_SCALE, MAX_WIDTH, Panel};
-use crate::facts::phrase::{Markup, Phrase};
+use crate::facts::phrase::{Markup, Notation, Phrase, phrase};
 use crate::spanish::digits::Style;
 
 /// The gap between panels, in CSS pixels and in an exported picture.
 pub const GAP: f64 = 12.0;
+
+/// A value that is written under a picture.
+#[derive(Clone, Debug)]
+pub struct Readout {
+    pub label: Phrase,
+    /// The label with its formulas in MathML.
+    pub label_html: String,
+    /// `=`, `≈` or nothing.
+    pub sign: &'static str,
+    pub value: Phrase,
+}
+
+/// A claim about a figure that was found to hold. Its texts are in Spanish.
+#[derive(Clone, Debug)]
+pub struct TestedClaim {
+    /// The claim as its author wrote it.
+    pub condition: String,
+    pub words: String,
+    pub is_proved: bool,
+    /// How far it was tested.
+    pub explanation: String,
+}
+
+impl Readout {
+    /// The sign is notation, since the label and the value make no statement of the page's.
+    pub fn signed_value(&self) -> Phrase {
+        match self.sign {
+            "" => self.value.clone(),
+            sign => phrase![Phrase::label(Notation::Name, sign), " ", self.value.clone()],
+        }
+    }
+
+    fn html(&self, style: &Style) -> String {
+        let class = if self.sign.is_empty() { "" } else { r#" class="signed""# };
+        let value = self.signed_value().write(Markup::Html, style);
+        format!("<div><dt>{}</dt><dd{class}>{value}</dd></div>", self.label_html)
+    }
+}
+
+impl TestedClaim {
+    fn html(&self) -> String {
+        let verdict = if self.is_proved { "proved" } else { "tested" };
+        let (condition, why, words) =
+            (attribute(&self.condition), attribute(&self.explanation), encode_text(&self.words));
+        let claim = format!(
+            r#"<span data-claim="{condition}" data-verdict="{verdict}" data-why="{why}">{words}</span>"#
+        );
+        format!(r#"<li><span data-notation="{}">{claim}</span></li>"#, Notation::Name.key())
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -19,11 +70,12 @@ pub struct Row {
     pub columns: usize,
     /// The scale to which the panels grow where there is room.
     pub zoom: f64,
+    pub readouts: Vec<Readout>,
 }
 
 impl Row {
     pub fn new(panels: Vec<Panel>, columns: usize, zoom: f64) -> Row {
-        Row { heading: None, columns: columns.min(panels.len()).max(1), panels, zoom }
+        Row { heading: None, columns: columns.min(panels.len()).max(1), panels, zoom, readouts: Vec::new() }
     }
 
     pub fn panel_width(&self) -> f64 {
@@ -55,6 +107,10 @@ pub struct Figure {
     pub widget: Option<Widget>,
     /// The figure's data, for a reader to download.
     pub csv: Option<String>,
+    /// These are shown when the reader asks where numbers come from.
+    pub claims: Vec<TestedClaim>,
+    /// Whether it is one of a run of drawings that are shown in turn.
+    pub is_step: bool,
 }
 
 impl Figure {
@@ -102,6 +158,12 @@ impl Figure {
         self.panels()
             .flat_map(Panel::phrases)
             .chain(headings)
+            .chain(
+                self.rows
+                    .iter()
+                    .flat_map(|row| &row.readouts)
+                    .flat_map(|readout| [&readout.label, &readout.value]),
+            )
             .chain(self.legend.iter().map(|entry| &entry.1))
             .chain(&self.steps)
     }
@@ -140,16 +202,23 @@ impl Figure {
                     panel.inline(style)
                 );
             }
-            out.push_str("</div></div>\n");
+            out.push_str("</div>");
+            if !row.readouts.is_empty() {
+                let readouts = String::from_iter(row.readouts.iter().map(|readout| readout.html(style)));
+                let _ = write!(out, r#"<dl class="readouts">{readouts}</dl>"#);
+            }
+            out.push_str("</div>\n");
         }
         let legend = self
             .legend
             .iter()
             .map(|(swatch, words)| format!("<li>{}<span>{}</span></li>", swatch.inline(style), html(words)));
         let steps = self.steps.iter().map(|step| format!("<li>{}</li>\n", html(step)));
-        for (tag, class, items) in
-            [("ul", "legend", legend.collect::<String>()), ("ol", "steps", steps.collect())]
-        {
+        for (tag, class, items) in [
+            ("ul", "legend", legend.collect::<String>()),
+            ("ol", "steps", steps.collect()),
+            ("ul", "claims", self.claims.iter().map(TestedClaim::html).collect()),
+        ] {
             if !items.is_empty() {
                 let _ = writeln!(out, r#"<{tag} class="{class}">{items}</{tag}>"#);
             }

@@ -1,4 +1,4 @@
-//! Building blocks for figures: the palette, shapes, panels, charts, layouts of graphs, and their
+//! Building blocks for figures: the palette, shapes, panels, charts, layouts of graphs, scenes, and their
 //! export as SVG and PNG.
 
 pub mod card;
@@ -10,5 +10,6 @@ pub mod label;
 pub mod network;
 pub mod palette;
 pub mod panel;
+pub mod scene;
 pub mod shape;
 pub mod text;

@@ -46,6 +46,12 @@ pub enum Role {
         explanation: String,
         attributes_at: usize,
     },
+    /// A scene's claim, which was tested when the scene was drawn.
+    Tested {
+        is_proved: bool,
+        explanation: String,
+        attributes_at: usize,
+    },
     /// An equation quoted as false.
     Wrong,
     /// An `<mn>`, with the place in the file where it takes an attribute.

@@ -58,6 +58,11 @@ fn declared_role(tag: &Tag) -> Option<Role> {
         "data-flag" => {
             Some(Role::Flag { name: attribute.value.to_string(), attributes_at: tag.after_name() })
         }
+        "data-claim" if let Some(verdict) = tag.get("data-verdict") => Some(Role::Tested {
+            is_proved: verdict == "proved",
+            explanation: owned("data-why").unwrap_or_default(),
+            attributes_at: tag.after_name(),
+        }),
         "data-claim" => Some(Role::Claim {
             condition: attribute.value.to_string(),
             explanation: owned("data-why").unwrap_or_default(),

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::field;
+use super::{field, scenes};
 use crate::diagnostic::{Code, Fault, Faults, Source, unknown};
 use crate::document::tree::{Document, Drawing};
 use crate::document::{self, Context, TextKind, references};
+use crate::facts::node::Node;
 use crate::facts::phrase::{Notation, Part, Phrase};
 use crate::facts::site::SiteFacts;
 use crate::marks::insert::{Insert, Inserts};
@@ -33,6 +34,7 @@ pub struct Composer {
     pub publication: Arc<Publication>,
     facts: SiteFacts,
     bibliographies: Bibliographies,
+    shared_scene_names: FxHashSet<String>,
     /// The global names include `pages` once the articles have been composed.
     pub globals: Arc<Names>,
     globals_of_articles: Arc<Names>,
@@ -76,6 +78,7 @@ impl Composer {
             publication: Arc::new(publication),
             facts,
             bibliographies: sources.bibliographies.clone(),
+            shared_scene_names: scenes::shared_names(&sources.pages),
             globals_of_articles: globals.clone(),
             globals,
             listed: BTreeMap::new(),
@@ -111,10 +114,10 @@ impl Composer {
     }
 
     /// Composes an edited page, leaving its references unresolved. Gives `None` if the page enters or leaves
-    /// `pages`.
+    /// `pages`, or if a scene has changed, whose facts would have their old names and new values.
     pub fn revised(&self, old: &source::Page, new: &source::Page, summary: &Summary) -> Option<Composed> {
         let is_late = reads_list_of_pages(new);
-        if is_late != reads_list_of_pages(old) {
+        if is_late != reads_list_of_pages(old) || scenes::texts(old) != scenes::texts(new) {
             return None;
         }
         let mut composed = self.page(new, if is_late { &self.globals } else { &self.globals_of_articles });
@@ -179,12 +182,26 @@ impl Composer {
         let faults = &mut Faults::new();
         let (front, registry) = (&page.front, self.templates.registry());
         let citable = self.bibliographies.of(&page.source.name);
-        let context = Context { included: &page.included, ..self.publication.context(registry, citable) };
         let (file, inserts) = (registry.files.add(&page.source), &registry.inserts);
         let mut locals = Names::default();
-        if let Some(given) = self.facts.given_in(page, citable, self.templates.dialect(), faults) {
-            locals.set("given", Variable::facts(&given, inserts));
+        let given = self.facts.given_in(page, citable, self.templates.dialect(), faults);
+        locals.extend(given.iter().map(|given| ("given", Variable::facts(given, inserts))));
+        let reader = scenes::Reader {
+            templates: &self.templates,
+            site: &self.facts,
+            given: given.as_ref(),
+            shared_names: &self.shared_scene_names,
+            style: &self.publication.style,
+        };
+        let scenes = reader.read(page, faults);
+        if !scenes.facts.is_empty() {
+            locals.set(scenes::ROOT, Variable::facts(&Node::Group(scenes.facts.into()), inserts));
         }
+        let context = Context {
+            included: &page.included,
+            scenes: Some((file, &scenes.drawings)),
+            ..self.publication.context(registry, citable)
+        };
         let scope = Scope { globals, locals: &locals };
         let [title, description, author] = [&front.title, &front.description, &front.author].map(|written| {
             field::render(

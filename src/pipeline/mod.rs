@@ -4,6 +4,7 @@ pub mod audit;
 mod compose;
 mod field;
 mod finish;
+mod scenes;
 mod site_names;
 mod workbench;
 

@@ -3,6 +3,7 @@
 
 mod formulas;
 pub mod indented;
+pub mod scenes;
 
 use std::ops::Range;
 

@@ -63,6 +63,7 @@ fn scripts(document: &Document) -> Vec<&'static str> {
     for block in document.all_blocks() {
         match block {
             Block::Float(float) if float.is_sortable => wanted.push("sort"),
+            Block::Steps(_) => wanted.push("steps"),
             Block::Drawing(drawing) => {
                 if let Some(widget) = drawing.figure.figure().and_then(|figure| figure.widget.as_ref()) {
                     wanted.extend(widget.helpers);

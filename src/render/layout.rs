@@ -66,6 +66,7 @@ fn members(
     }
     let is_lenient = rules.level == Level::Lenient;
     let may_be_marked = is_lenient
+        || printed.iter().filter_map(|insert| insert.figure()).any(|figure| !figure.claims.is_empty())
         || !rules.chosen.is_empty()
         || ["<math", " = ", " ≈ "].iter().any(|sign| crate::text::bytes::contains(&content, sign));
     if summary.is_article && (!facts.is_empty() || may_be_marked) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::body::Body;
 use super::prose::Rich;
 use crate::document::references::References;
-use crate::figures::figure::Figure;
+use crate::figures::figure::{Figure, Row};
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position::{Span, mark};
 use crate::spanish::dates::Date;
@@ -77,8 +77,14 @@ impl Summary {
     /// Merges the drawings of one numbered figure into a single figure.
     pub fn merged(drawings: &[Arc<Insert>]) -> Figure {
         let figures: Vec<&Figure> = drawings.iter().filter_map(|drawing| drawing.figure()).collect();
+        let mut rows = Vec::from_iter(figures.iter().flat_map(|figure| figure.rows.clone()));
+        if figures.iter().all(|figure| figure.is_step) {
+            let panels = Vec::from_iter(rows.into_iter().flat_map(|row| row.panels));
+            let columns = panels.len().isqrt().max(2);
+            rows = vec![Row::new(panels, columns, 1.0)];
+        }
         Figure {
-            rows: figures.iter().flat_map(|figure| figure.rows.clone()).collect(),
+            rows,
             legend: figures.first().map(|figure| figure.legend.clone()).unwrap_or_default(),
             ..Figure::default()
         }

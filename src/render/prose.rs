@@ -111,6 +111,13 @@ impl Prose<'_> {
                 mark(drawing.placeholder.span, out);
                 out.push_str(&drawing.placeholder.text);
             }
+            Block::Steps(steps) => {
+                out.push_str("<div class=\"sequence\" data-widget=\"steps\">\n");
+                for step in steps {
+                    self.enclose_blocks("<div class=\"step\">\n", step, "</div>\n", out);
+                }
+                out.push_str("</div>\n");
+            }
             Block::Float(float) => self.float(float, out),
             Block::Noted(block, notes) => self.noted(block, notes, out),
         }

@@ -30,6 +30,7 @@ use crate::formula::Typesetter;
 use crate::marks::Registry;
 use crate::marks::position::{SourceMap, Span};
 use crate::maths::syntax::numerals::Dialect;
+use crate::regions::scenes::{self, SceneFence};
 use crate::source::bibliography::Bibliographies;
 use crate::source::{Sources, theme};
 use crate::subjects::{Listing, Subject};
@@ -127,6 +128,16 @@ pub fn reads_pages(text: &str) -> bool {
     crate::text::bytes::contains(text, "pages") && IN_TAG.is_match(text)
 }
 
+/// The scenes of a page, but for those that it has commented out.
+pub fn scenes_in(text: &str) -> Vec<SceneFence> {
+    let mut scenes = scenes::scenes_in(text);
+    if !scenes.is_empty() {
+        let scanned = Scanned::new(text, None, true);
+        scenes.retain(|scene| scanned.is_text_at(scene.range.start));
+    }
+    scenes
+}
+
 fn engine() -> Tera {
     let mut tera = Tera::new();
     let [variable_start, variable_end] = PRINT.map(Into::into);
@@ -210,6 +221,14 @@ impl Templates {
 
     pub fn registry(&self) -> &Arc<Registry> {
         &self.resources.registry
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.resources.library
+    }
+
+    pub fn typesetter(&self) -> &Typesetter {
+        &self.resources.typesetter
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -19,7 +19,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     unchecked: ["sin evaluar", "Sin comprobar."],
   };
   const INVITATION = "Elige un número para ver de dónde sale, o una fórmula para ver hasta dónde se comprobó.";
-  const REDRAWN = "Esto lo escribe la figura en tu navegador, mientras la usas: no se comprobó al construir el sitio.";
+  const REDRAWN = "Esto lo calcula la figura en tu navegador, mientras la usas: no se comprobó al construir el sitio.";
   const article = /** @type {Element} */ (root.closest("article"));
   const numbersPage = root.querySelector(":scope > a")?.getAttribute("href");
   const status = Widgets.html("p", { role: "status" }, INVITATION);
@@ -44,9 +44,11 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     const [how, secondProof, address] = data.methods[method] ?? [];
     if (fact) {
       const kind = `Calculado${secondProof ? " dos veces" : ""}${round ? ", y redondeado" : ""}`;
-      return { answer: [`${kind}. ${meaning}.`], detail: `${how} Segunda prueba: ${secondProof ?? "no tiene."}`, code: fact };
+      const later = element.closest('[data-widget="scene"]') ? " Cuando la mueves, lo vuelve a calcular tu navegador." : "";
+      return { answer: [`${kind}. ${meaning}.${later}`], detail: `${how} Segunda prueba: ${secondProof ?? "no tiene."}`, code: fact };
     }
     if (given) return { answer: ["Tomado de una fuente: ", address ? Widgets.html("a", { href: address }, how) : how, "."] };
+    if (claim && element.dataset.verdict) return { answer: [`Afirmación de la figura. ${why}`], code: claim };
     if (claim) return { answer: [`Afirmación cuya condición se cumple: ${why}.`], code: claim };
     if (element.closest("[data-wrong]")) return { answer: ["Falso, y citado como tal: se evaluó y no se cumple."] };
     if (element.localName === "math") return { answer: [verdict(element)] };
@@ -99,7 +101,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
 
   function marked() {
     const all = /** @type {HTMLElement[]} */ ([...article.querySelectorAll(MARKED)]);
-    return all.filter((element) => element.dataset.notation === undefined && element.getClientRects().length);
+    return all.filter((element) => element.dataset.notation === undefined && element.getClientRects().length && getComputedStyle(element).visibility === "visible");
   }
 
   /**

@@ -4,7 +4,7 @@ mod typed;
 
 use std::ops::Range;
 
-use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Slot};
+use super::findings::{Claim, Findings, Heading, Kind, Number, Problem, Shown, Slot, Stated};
 use super::links::Links;
 use super::rule::{PageRules, Rule};
 use super::verdicts::Verdicts;
@@ -20,6 +20,7 @@ use crate::passages::reader;
 use crate::passages::{Medium, NumberTag, Passage, Ranges, Role, mask, readable};
 use crate::regions;
 use crate::statements::Checker;
+use crate::statements::verdict::Verdict;
 use crate::text::html::Tag;
 use crate::text::reserved::{BREAK_MASK, SYMBOL_MASK};
 
@@ -199,7 +200,9 @@ impl<'a, 't> Inspection<'a, 't> {
             }
         };
         let kind = match *fact.origin {
-            Origin::Solver { .. } | Origin::Calc { .. } => Kind::Computed(name.clone()),
+            Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. } => {
+                Kind::Computed(name.clone())
+            }
             Origin::Given { .. } => Kind::Given(name.clone()),
             Origin::Chosen => Kind::Chosen,
             Origin::Index => Kind::Notation(Notation::Index),
@@ -246,6 +249,19 @@ impl<'a, 't> Inspection<'a, 't> {
                         slot: self.slot_in_tag(*attributes_at),
                     };
                     self.findings.claims.push(claim);
+                }
+                Role::Tested { is_proved, explanation, attributes_at } => {
+                    let stated = Stated {
+                        raw: self.passage.raw(&span.range),
+                        anchor: self.passage.anchor.clone(),
+                        verdicts: vec![if *is_proved { Verdict::Proved } else { Verdict::Tested }],
+                        methods: Vec::new(),
+                        account: Some(explanation.clone()),
+                        text: readable(text),
+                        shown: Shown::Text,
+                        slot: self.slot_in_tag(*attributes_at),
+                    };
+                    self.findings.statements.push(stated);
                 }
                 Role::Flag { name, attributes_at } => {
                     self.count(&span.range, Kind::Computed(name.clone())).slot =

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::failure::{Failure, MAX_DEPTH};
+use crate::diagnostic::Refusal;
 use crate::facts::Origin;
 use crate::facts::node::{Draft, Node};
 use crate::maths::number::exact;
@@ -262,6 +263,23 @@ impl Solution {
             None if entry == Solution::ROOT => format!("Resultado del programa «{}»", self.name),
             None => self.meaning_of(self.container_of(entry).entry as usize),
         }
+    }
+
+    /// Follows a path without making the facts that it passes by.
+    pub fn lookup(&self, path: &[&str]) -> Result<Node, Refusal> {
+        let (mut entry, mut rest) = (Solution::ROOT, path);
+        while let Some((key, after)) = rest.split_first() {
+            let inner = match self.shape(entry) {
+                Structure::List(mut items) => key.parse().ok().and_then(|index| items.nth(index)),
+                Structure::Group(members) => {
+                    self.keys(entry).zip(members).find(|member| **member.0 == **key).map(|member| member.1)
+                }
+                Structure::Fact | Structure::Other => None,
+            };
+            let Some(inner) = inner else { break };
+            (entry, rest) = (inner, after);
+        }
+        self.node(entry).descend(&self.name_of(entry), rest).cloned()
     }
 
     /// An entry with all that is inside it.

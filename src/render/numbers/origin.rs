@@ -21,6 +21,13 @@ pub fn method(fact: &Fact) -> &str {
             "Aritmética exacta sobre números escritos por el autor: \
              solo prueba la cuenta, no que sea la cuenta adecuada."
         }
+        Origin::Scene { is_estimate: true, .. } => {
+            "Método numérico sobre la construcción de la figura, con un error estimado y no garantizado."
+        }
+        Origin::Scene { error: Some(_), .. } => {
+            "Cálculo sobre la construcción de la figura, con más de cien cifras y una cota del error."
+        }
+        Origin::Scene { .. } => "Aritmética exacta sobre la construcción de la figura.",
         Origin::Given { source, .. } => source,
         Origin::Chosen => "Lo eligió quien escribe: no es un resultado.",
         Origin::Index => "Es una etiqueta, no un resultado.",

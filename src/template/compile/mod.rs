@@ -111,6 +111,11 @@ impl<'a> Scanned<'a> {
         Outline::of(self.source, &self.pieces)
     }
 
+    /// Whether an offset is in plain text, and not in a tag, a comment or indented code.
+    pub fn is_text_at(&self, offset: usize) -> bool {
+        self.pieces.iter().any(|piece| matches!(piece, Piece::Text(range) if range.contains(&offset)))
+    }
+
     /// The text between the tags, for a page that Tera cannot run to its end.
     pub fn without_tags(&self) -> String {
         let mut text = String::new();
