@@ -10,6 +10,6 @@ export default [
     languageOptions: { sourceType: "script", globals: { ...globals.browser, Widgets: "readonly", Board: "readonly", Terms: "readonly", SceneProgram: "readonly", SceneOutline: "readonly", SceneCrowding: "readonly" } },
     rules: { "no-redeclare": ["error", { builtinGlobals: false }] },
   },
-  // Tests hand functions to the browser, so they see its names too.
-  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  // Tests and benchmarks hand functions to the browser, so they see its names too.
+  { files: ["tests/browser/*.js", "benches/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

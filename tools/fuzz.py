@@ -38,6 +38,7 @@ CALCULATIONS = re.findall(r"\"([^\"\n]+)\" \\?\| calc", PROSE)
 FRONT_MATTER = re.findall(r"^(?:---|\+\+\+)\n.*?\n(?:---|\+\+\+)\n", PROSE, re.M | re.S)
 ENTRIES = re.findall(r"@\w+\{.*?\}\s*\}", text_of("content/*.bib") + PROSE, re.S)
 TABLES = ["mes;lluvia\nenero;1,5\n\"fe;b\";2.000\n", "x,y\n1,2.5\n-3,1e3\n"]
+SCENES = re.findall(r"^```scene.*?\n(.*?)^```", PROSE, re.M | re.S) + [text_of("tests/constructions.txt").replace("@", "1")]
 PIECES = ["mfWcfF", "RN", "mRcpR", "nN", "ffN", "W3F2", "gQ", "(1,4)", "DD", "fsWbF", "NN0"]
 
 
@@ -67,12 +68,25 @@ def data(name: str) -> Files:
     }
 
 
+def scene(name: str) -> Files:
+    """Changes a few lines, and many of their numbers and names, so that most scenes get as far as being drawn."""
+    lines = random.choice(SCENES).splitlines()
+    for _ in range(random.randint(0, 2)):
+        at = random.randrange(len(lines))
+        lines[at] = mutated([lines[at], lines[at], random.choice(lines)])
+    extremes = ["0", "1", "2", "3", "-1", "0.000001", "1e9", "1e300", "1e-300", "pi", "1/3", "9999"]
+    text = re.sub(r"\b\d[\d.]*", lambda found: random.choice(extremes) if random.random() < 0.08 else found[0], "\n".join(lines))
+    text = re.sub(r"(?<=[(, ])[A-C](?=[,)])", lambda found: random.choice("ABC") if random.random() < 0.05 else found[0], text)
+    return {f"{name}.md": f"```scene {name}\n{text}\n```"}
+
+
 TARGETS = {
     "templates": lambda name: {f"{name}.md": several(TAGS, " ")},
     "markdown": lambda name: {f"{name}.md": several(PARAGRAPHS, random.choice(["\n", "\n\n", "\n> ", "\n- "]))},
     "latex": lambda name: {f"{name}.md": f"# ${mutated(FORMULAS)}$\n\n$${several(FORMULAS, ' ')}$$"},
     "mathematics": lambda name: {f"{name}.md": f"{several(STATEMENTS, '. ')}\n\n{{{{ `{mutated(CALCULATIONS)}` | calc }}}}"},
     "data": data,
+    "scenes": scene,
     "betza": lambda name: {f"{name}.md": f"{{{{ chess_moves(betza=`{several(PIECES, '')}`) }}}}"},
 }
 

@@ -18,7 +18,8 @@ class SceneOutline {
   static MAX_HALVINGS = 12;
   static MAX_JUMP = 3;
   static MAX_CURVE_POINTS = 3000;
-  static CIRCLE_POINTS = 48;
+  /** The points of a circle that labels keep off. */
+  static UNIT_CIRCLE = Array.from({ length: 49 }, (_, index) => [Math.cos((index * Math.PI) / 24), Math.sin((index * Math.PI) / 24)]);
 
   /**
    * @param {ScenePart[]} parts
@@ -99,12 +100,11 @@ class SceneOutline {
    * @param {number} radius
    */
   addCircle([x, y], radius) {
-    const { rounded, CIRCLE_POINTS } = SceneOutline;
+    const { rounded, UNIT_CIRCLE } = SceneOutline;
     if (!SceneOutline.isNear([x, y]) || !(radius < SceneOutline.MAX_COORDINATE)) return;
     const [left, right, level, r] = [x - radius, x + radius, y, radius].map(rounded);
     this.path += `M${left} ${level}A${r} ${r} 0 0 0 ${right} ${level}A${r} ${r} 0 0 0 ${left} ${level}Z`;
-    const angles = Array.from({ length: CIRCLE_POINTS + 1 }, (_, index) => (index * 2 * Math.PI) / CIRCLE_POINTS);
-    this.runs.push(angles.map((angle) => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]));
+    this.runs.push(UNIT_CIRCLE.map((point) => [x + radius * point[0], y + radius * point[1]]));
   }
 
   /**
@@ -167,7 +167,7 @@ class SceneCrowding {
   static SOLID_COST = 4;
   static MAX_MARKS = 400;
   /** How much further than usual a label may go from its point, with what that costs. */
-  static DETOURS = [[0, 0], [8, 3]];
+  static DETOURS = [{ detour: 0, price: 0 }, { detour: 8, price: 3 }];
   /** How much a label would rather stay on its side, so that it does not flutter. */
   static LOYALTY = 3;
   /** @type {Pair[]} */
@@ -175,51 +175,58 @@ class SceneCrowding {
 
   /** @param {Pair} size */
   constructor(size) {
-    [this.columns, this.rows] = size.map((side) => Math.ceil(side / SceneCrowding.CELL));
+    this.columns = Math.ceil(size[0] / SceneCrowding.CELL);
+    this.rows = Math.ceil(size[1] / SceneCrowding.CELL);
     this.cells = new Uint8Array(this.columns * this.rows);
-  }
-
-  /**
-   * Gives -1 beyond the picture.
-   * @param {number} column
-   * @param {number} row
-   */
-  cell(column, row) {
-    return column >= 0 && column < this.columns && row >= 0 && row < this.rows ? row * this.columns + column : -1;
   }
 
   /** @param {Pair[]} run */
   addRun(run) {
     const { CELL, LINE_COST, MAX_MARKS } = SceneCrowding;
+    const { cells, columns, rows } = this;
     for (let index = 1; index < run.length; index++) {
-      const [x, y] = run[index - 1];
-      const [dx, dy] = [run[index][0] - x, run[index][1] - y];
+      const x = run[index - 1][0];
+      const y = run[index - 1][1];
+      const dx = run[index][0] - x;
+      const dy = run[index][1] - y;
       const marks = Math.max(1, Math.min(Math.ceil(Math.sqrt(dx * dx + dy * dy) / CELL), MAX_MARKS));
       for (let mark = 0; mark <= marks; mark++) {
-        const cell = this.cell(Math.floor((x + (dx * mark) / marks) / CELL), Math.floor((y + (dy * mark) / marks) / CELL));
-        if (cell >= 0) this.cells[cell] ||= LINE_COST;
+        const column = Math.floor((x + (dx * mark) / marks) / CELL);
+        const row = Math.floor((y + (dy * mark) / marks) / CELL);
+        if (column >= 0 && column < columns && row >= 0 && row < rows) cells[row * columns + column] ||= LINE_COST;
       }
     }
   }
 
   /**
-   * Adds up what a box covers, and takes its cells if asked to.
-   * @param {Pair} middle
+   * Adds up what a box covers, and stops once that passes a limit.
+   * @param {number} x
+   * @param {number} y
    * @param {number} width
-   * @param {number} height
-   * @param {boolean} takes
+   * @param {number} limit
    */
-  cover([x, y], width, height, takes) {
-    const { CELL, SOLID_COST } = SceneCrowding;
+  cost(x, y, width, limit) {
+    const { CELL, HEIGHT, SOLID_COST } = SceneCrowding;
+    const { cells, columns, rows } = this;
+    const left = Math.floor((x - width / 2 - 1) / CELL);
+    const right = Math.floor((x + width / 2 + 1) / CELL);
+    const bottom = Math.floor((y + HEIGHT / 2 + 1) / CELL);
     let cost = 0;
-    for (let row = Math.floor((y - height / 2) / CELL); row * CELL <= y + height / 2; row++) {
-      for (let column = Math.floor((x - width / 2) / CELL); column * CELL <= x + width / 2; column++) {
-        const cell = this.cell(column, row);
-        cost += cell < 0 ? SOLID_COST : this.cells[cell];
-        if (takes && cell >= 0) this.cells[cell] = SOLID_COST;
+    for (let row = Math.floor((y - HEIGHT / 2 - 1) / CELL); row <= bottom && cost < limit; row++) {
+      for (let column = left; column <= right; column++) {
+        cost += column >= 0 && column < columns && row >= 0 && row < rows ? cells[row * columns + column] : SOLID_COST;
       }
     }
     return cost;
+  }
+
+  /** @param {number[]} bounds Left, top, right and bottom. */
+  addBox([left, top, right, bottom]) {
+    const { CELL, SOLID_COST } = SceneCrowding;
+    const { cells, columns, rows } = this;
+    for (let row = Math.max(0, Math.floor(top / CELL)); row * CELL <= bottom && row < rows; row++) {
+      for (let column = Math.max(0, Math.floor(left / CELL)); column * CELL <= right && column < columns; column++) cells[row * columns + column] = SOLID_COST;
+    }
   }
 
   /**
@@ -229,23 +236,22 @@ class SceneCrowding {
    */
   place(tag, [x, y]) {
     const { HEIGHT, DETOURS, DIRECTIONS, LOYALTY } = SceneCrowding;
+    const { width, gap, offset, direction: last } = tag;
     /** @type {(along: number, extent: number, detour: number) => number} */
-    const reach = (along, extent, detour) => along * (tag.gap + detour) + (Math.max(-1, Math.min(along * 1.5, 1)) * extent) / 2;
-    /** @type {(direction: Pair, detour: number) => Pair} */
-    const middle = ([dx, dy], detour) => [x + reach(dx, tag.width, detour) + tag.offset[0], y + reach(dy, HEIGHT, detour) + tag.offset[1]];
-    const [lastX, lastY] = tag.direction;
-    let best = middle(tag.direction, 0);
-    let least = tag.is_pinned ? 0 : this.cover(best, tag.width + 2, HEIGHT + 2, false);
-    for (const [detour, price] of DETOURS) {
+    const reach = (along, extent, detour) => along * (gap + detour) + (Math.max(-1, Math.min(along * 1.5, 1)) * extent) / 2;
+    let bestX = x + offset[0] + reach(last[0], width, 0);
+    let bestY = y + offset[1] + reach(last[1], HEIGHT, 0);
+    let least = tag.is_pinned ? 0 : this.cost(bestX, bestY, width, Infinity);
+    for (const { detour, price } of least > 0 ? DETOURS : []) {
       for (const direction of DIRECTIONS) {
-        const turn = price + LOYALTY * (1 - direction[0] * lastX - direction[1] * lastY);
-        if (turn >= least || tag.is_pinned) continue;
-        const at = middle(direction, detour);
-        const cost = turn + this.cover(at, tag.width + 2, HEIGHT + 2, false);
-        if (cost < least) [least, best, tag.direction] = [cost, at, direction];
+        const turn = price + LOYALTY * (1 - direction[0] * last[0] - direction[1] * last[1]);
+        const atX = x + offset[0] + reach(direction[0], width, detour);
+        const atY = y + offset[1] + reach(direction[1], HEIGHT, detour);
+        const cost = turn + this.cost(atX, atY, width, least - turn);
+        if (cost < least) [least, bestX, bestY, tag.direction] = [cost, atX, atY, direction];
       }
     }
-    this.cover(best, tag.width, HEIGHT, true);
-    return best;
+    this.addBox([bestX - width / 2, bestY - HEIGHT / 2, bestX + width / 2, bestY + HEIGHT / 2]);
+    return [bestX, bestY];
   }
 }

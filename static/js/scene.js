@@ -9,6 +9,7 @@
  * @property {{pointer: Pair, steps: number[], results: number[]}} [grip] For a point on a path, how a pointer sets its inputs.
  * @property {{from: number, step: number, steps: number}} [slider]
  */
+/** @typedef {{mover: SceneMover, dot: SVGElement}} SceneHandle */
 /**
  * @typedef {object} SceneData
  * @property {SceneNode[]} program
@@ -40,11 +41,15 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
   const [paths, dots, labels, readouts] = [".strokes > path", ".dot", "[data-tag]", ".readouts dd"].map((selector) => [...root.querySelectorAll(selector)]);
   const spoken = Widgets.status("spoken");
   const reset = Widgets.button("Volver al principio", restart, { "aria-disabled": true });
-  const first = { values: values.slice(), directions: data.tags.map((tag) => tag.direction) };
+  const first = {
+    values: values.slice(),
+    directions: data.tags.map((tag) => tag.direction),
+    places: labels.map((label) => ["x", "y"].map((name) => Number(label.getAttribute(name)))),
+  };
   /** What the build drew, whose numbers still know their origins. */
   const built = [...paths, ...dots, ...labels, ...readouts].map((element) => ({
     element,
-    attributes: ["d", "transform", "display", "x", "y"].map((name) => /** @type {const} */ ([name, element.getAttribute(name)])),
+    attributes: ["d", "transform", "display"].map((name) => /** @type {const} */ ([name, element.getAttribute(name)])),
     content: element.matches("text, dd") ? [...element.childNodes] : undefined,
   }));
 
@@ -55,9 +60,9 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
    */
   function numeral(value, decimals) {
     const shown = Number(value.toFixed(decimals));
-    const isExact = SceneProgram.areEqual(value, shown);
-    const digits = Math.abs(shown).toLocaleString("en", { useGrouping: false, minimumFractionDigits: isExact ? 0 : decimals, maximumFractionDigits: decimals });
-    const [whole, fraction] = digits.split(".");
+    const isExact = SceneProgram.areEqual(value, shown) && Math.abs(value - shown) < 10 ** (-decimals - 4);
+    const [whole, digits = ""] = Math.abs(shown).toFixed(decimals).split(".");
+    const fraction = isExact ? digits.replace(/0+$/, "") : digits;
     const grouped = whole.length > 4 ? whole.replace(/\B(?=(\d{3})+$)/g, data.group ?? "") : whole;
     return { text: (shown < 0 ? "−" : "") + grouped + (fraction ? data.decimal + fraction : ""), isExact };
   }
@@ -74,6 +79,18 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
   }
 
   /**
+   * Sets or removes an attribute. Setting it to what it is would still make the browser restyle the element.
+   * @param {Element} element
+   * @param {string} name
+   * @param {string | null} value
+   */
+  function update(element, name, value) {
+    if (element.getAttribute(name) === value) return;
+    if (value === null) element.removeAttribute(name);
+    else element.setAttribute(name, value);
+  }
+
+  /**
    * Shows an element if its place is in sight, and gives that place.
    * @param {Element} element
    * @param {Pair} slots
@@ -81,9 +98,16 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
    */
   function reveal(element, slots) {
     const isInSight = slots.every((slot, axis) => values[slot] >= -1 && values[slot] <= view.size[axis] + 1);
-    if (isInSight) element.removeAttribute("display");
-    else element.setAttribute("display", "none");
+    update(element, "display", isInSight ? null : "none");
     return isInSight ? [values[slots[0]], values[slots[1]]] : undefined;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {number[]} offset
+   */
+  function translate(element, offset) {
+    update(element, "transform", `translate(${SceneOutline.rounded(offset[0])} ${SceneOutline.rounded(offset[1])})`);
   }
 
   function work() {
@@ -92,26 +116,25 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
   }
 
   function redraw() {
-    work();
     const crowding = new SceneCrowding(view.size);
     for (const line of data.fixed.lines) crowding.addRun(line);
-    for (const [left, top, right, bottom] of data.fixed.boxes) crowding.cover([(left + right) / 2, (top + bottom) / 2], right - left, bottom - top, true);
+    for (const bounds of data.fixed.boxes) crowding.addBox(bounds);
     data.strokes.forEach((parts, index) => {
       const { path, runs } = new SceneOutline(parts, program, view.size);
       for (const run of runs) crowding.addRun(run);
-      paths[index].setAttribute("d", path || "M0 0");
+      update(paths[index], "d", path || "M0 0");
     });
     data.dots.forEach((slots, index) => {
       const at = reveal(dots[index], slots);
       if (!at) return;
-      crowding.cover(at, 5, 5, true);
-      dots[index].setAttribute("transform", `translate(${at.map(SceneOutline.rounded).join(" ")})`);
+      crowding.addBox([at[0] - 2.5, at[1] - 2.5, at[0] + 2.5, at[1] + 2.5]);
+      translate(dots[index], at);
     });
     data.tags.forEach((tag, index) => {
       const [anchor, reading] = [reveal(labels[index], tag.anchor), data.inscriptions[index]];
       if (!anchor) return;
-      const [x, y] = crowding.place(tag, anchor).map(SceneOutline.rounded);
-      Widgets.set(labels[index], { x, y });
+      // A text that is only shifted need not be laid out again.
+      translate(labels[index], crowding.place(tag, anchor).map((value, axis) => value - first.places[index][axis]));
       if (reading) labels[index].textContent = read(reading).words;
     });
     data.readouts.forEach((reading, index) => {
@@ -127,10 +150,7 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
     work();
     data.tags.forEach((tag, index) => (tag.direction = first.directions[index]));
     for (const { element, attributes, content } of built) {
-      for (const [name, value] of attributes) {
-        if (value === null) element.removeAttribute(name);
-        else element.setAttribute(name, value);
-      }
+      for (const [name, value] of attributes) update(element, name, value);
       if (content) element.replaceChildren(...content);
     }
     for (const range of ranges) range.value = range.defaultValue;
@@ -160,9 +180,10 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
     range.ariaLabel = readouts[index].previousElementSibling?.textContent || name;
     range.addEventListener("input", () => {
       values[input] = SceneProgram.withoutDust(from + step * Math.round((range.valueAsNumber - from) / step), from);
+      work();
       redraw();
     });
-    readouts[index].before(range);
+    readouts[index].previousElementSibling?.append(range);
     return range;
   }
 
@@ -196,13 +217,16 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
 
   /**
    * A point does not follow its path out of sight, where it could not be fetched back.
-   * @param {{mover: SceneMover, dot: Element}} handle
+   * @param {SceneHandle} handle
    * @param {number[]} wanted
    */
   function drag({ mover, dot }, wanted) {
     const undo = move(mover, wanted);
     work();
-    if (!reveal(dot, data.dots[dots.indexOf(dot)])) undo();
+    if (!reveal(dot, data.dots[dots.indexOf(dot)])) {
+      undo();
+      work();
+    }
     redraw();
   }
 
@@ -235,16 +259,17 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
 
   const ranges = data.movers.filter((mover) => mover.slider).map(addRange);
   const handles = data.movers.filter((mover) => mover.point).map(addHandle);
-  /** @type {Map<number, {handle: (typeof handles)[number], offset: number[]}>} What each pointer holds. */
+  /** @type {Map<number, {handle: SceneHandle, offset: number[]}>} What each pointer holds. */
   const held = new Map();
 
   picture.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !(/** @type {Element} */ (event.target).closest("[data-point]"))) return;
+    const touched = /** @type {Element} */ (event.target).closest("[data-point]");
+    if (event.button !== 0 || !touched) return;
     // Targets overlap where points are close, so the nearest point is the one that is meant.
     const at = pointed(event);
     const offsetOf = (/** @type {SceneMover} */ mover) => placeOf(mover).map((value, axis) => value - at[axis]);
-    const gap = (/** @type {SceneMover} */ mover) => Math.hypot(...offsetOf(mover).map((along, axis) => along * view.scale[axis]));
-    const [handle] = handles.filter(({ dot }) => !dot.hasAttribute("display")).reverse().sort((a, b) => gap(a.mover) - gap(b.mover));
+    const gap = (/** @type {SceneHandle} */ { mover, dot }) => Math.hypot(...offsetOf(mover).map((along, axis) => along * view.scale[axis])) - Number(dot === touched);
+    const [handle] = handles.filter(({ dot }) => !dot.hasAttribute("display")).sort((a, b) => gap(a) - gap(b));
     event.preventDefault();
     picture.setPointerCapture(event.pointerId);
     held.set(event.pointerId, { handle, offset: offsetOf(handle.mover) });

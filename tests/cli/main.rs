@@ -23,6 +23,7 @@ mod publication;
 mod publishing;
 mod quarto;
 mod release;
+mod scenes;
 mod serve;
 mod solve;
 mod solvers;

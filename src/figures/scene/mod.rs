@@ -7,6 +7,7 @@ mod claims;
 mod drawing;
 mod geometry;
 mod meaning;
+mod numerals;
 mod positions;
 mod problem;
 mod program;

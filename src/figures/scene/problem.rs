@@ -1,7 +1,11 @@
 //! What is wrong with a part of a scene.
 
-use super::syntax::Span;
+use std::ops::Range;
+
 use crate::diagnostic::Refusal;
+
+/// The bytes of a scene's text that something was read from.
+pub type Span = Range<usize>;
 
 #[derive(Debug)]
 pub struct Problem {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::meaning::Construction;
 use super::meaning::value::Value;
+use super::numerals;
 use super::problem::{Outcome, Problem};
 use super::program::Source;
 use super::program::precise::{Precise, is_estimated};
 use super::program::term::Term;
-use super::reading;
 use crate::facts::node::{Node, TEXT};
 use crate::facts::printed::Printed;
 use crate::facts::{Fact, Origin};
@@ -77,10 +77,10 @@ impl Values<'_, '_> {
             && value.coordinates().is_some()
         {
             let coordinate = |fact: &Arc<Fact>| match fact.error() {
-                Some(_) => reading::shown(fact, reading::DECIMALS, self.style).0,
+                Some(_) => numerals::shown(fact, numerals::DECIMALS, self.style).0,
                 None => Printed::exactly(fact.clone()).into(),
             };
-            let pair = reading::pair([x, y].map(coordinate), self.style);
+            let pair = numerals::pair([x, y].map(coordinate), self.style);
             members.push((TEXT.into(), Node::Phrase(pair)));
         }
         Ok(Node::Group(members.into()))

@@ -67,7 +67,7 @@ impl Wording<'_> {
                 html += &label::with_chosen_numbers(&piece).write(Markup::Html, self.style);
             }
         }
-        Ok(Words { phrase, html })
+        Ok(Words { phrase, html: format!("<span>{html}</span>") })
     }
 
     fn plain(&self, notation: Notation, text: &str) -> Words {

@@ -16,9 +16,11 @@ use value::{Condition, Definition, Value};
 
 use super::FactAt;
 use super::geometry::Shape;
+use super::geometry::curve::{Curve, Sort};
 use super::problem::{Outcome, Problem};
 use super::program::Program;
 use super::program::floats::Floats;
+use super::program::numerical::Formula;
 use super::program::term::Term;
 use super::syntax::{Expr, ExprKind, Group, Item, Setting, Span, Statement, Word, is_among};
 use crate::diagnostic::unknown;
@@ -159,7 +161,7 @@ impl<'p> Construction<'p> {
             if matches!(exhibit.value, Value::Defined(_) | Value::Formula(_))
                 && let Some(formula) = self.in_x(&item.expr)?.formula()
             {
-                exhibit.value = Shape::Curve(functions::whole_graph(self, formula)).into();
+                exhibit.value = Shape::Curve(self.whole_graph(formula)).into();
             }
             if exhibit.value.shape().is_none() {
                 let problem = self.misfit(&item.expr, &exhibit.value, "something to draw");
@@ -233,9 +235,10 @@ impl<'p> Construction<'p> {
         })
     }
 
-    /// The range of x in which a graph is searched for a point.
-    fn domain(&self) -> [Term<'p>; 2] {
+    /// A graph with no range of its own is searched for points in the range of the axes, or else in the usual one.
+    fn whole_graph(&self, formula: Formula<'p>) -> Curve<'p> {
         let declared = self.frame.as_ref().and_then(|frame| frame.ranges[0]);
-        declared.unwrap_or([-USUAL_REACH, USUAL_REACH].map(|end| self.program.whole(end)))
+        let usual = [-USUAL_REACH, USUAL_REACH].map(|end| self.program.whole(end));
+        Curve::graph(formula, declared.unwrap_or(usual), Sort::WholeGraph)
     }
 }

@@ -145,7 +145,7 @@ impl<'p> Construction<'p> {
         let wanted = Point { x: self.number(coordinates[0])?, y: self.number(coordinates[1])? };
         let found = self.in_x(on)?;
         let graph = found.formula().filter(|_| found.shape().is_none());
-        let path = graph.map(|formula| Shape::Curve(super::functions::whole_graph(self, formula)));
+        let path = graph.map(|formula| Shape::Curve(self.whole_graph(formula)));
         let path = path.or(found.shape().cloned()).filter(|path| path.place_near(wanted).is_some());
         let path = path.ok_or_else(|| self.misfit(on, &found, "a line, a circle, a polygon or a curve"))?;
         let inputs = Vec::from_iter(

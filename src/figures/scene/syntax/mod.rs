@@ -3,17 +3,13 @@
 mod lexer;
 mod parser;
 
-use std::ops::Range;
-
 pub use parser::parse_line;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use super::problem::Span;
 use crate::maths::number::exact::{Operator, Rational};
 use crate::maths::number::relation::Relation;
-
-/// The bytes of a scene's text that something was read from.
-pub type Span = Range<usize>;
 
 #[derive(Clone, Debug)]
 pub struct Word {

@@ -9,7 +9,6 @@ use crate::figures::scene::geometry::point::Point;
 use crate::figures::scene::geometry::{Family, Shape};
 use crate::figures::scene::meaning::Construction;
 use crate::figures::scene::meaning::value::{Measure, Value};
-use crate::figures::scene::program::numerical::Formula;
 use crate::figures::scene::syntax::is_among;
 
 pub const NO_DERIVATIVE: &str =
@@ -37,14 +36,10 @@ pub const ALL: &[Function] = &[
     function(RIEMANN, "(function, from, to, number of rectangles)", riemann).binding(Binding::First),
 ];
 
-pub fn whole_graph<'p>(scene: &Construction<'p>, formula: Formula<'p>) -> Curve<'p> {
-    Curve::graph(formula, scene.domain(), Sort::WholeGraph)
-}
-
 fn graph<'p>(scene: &Construction<'p>, values: &[Value<'p>]) -> Answer<'p> {
     let formula = values.first().and_then(Value::formula).needed()?;
     match numbers(&values[1..]).needed()?[..] {
-        [] => Ok(Shape::Curve(whole_graph(scene, formula)).into()),
+        [] => Ok(Shape::Curve(scene.whole_graph(formula)).into()),
         [from, to] => Ok(Shape::Curve(Curve::graph(formula, [from, to], Sort::Graph)).into()),
         _ => Err(Misuse::Sorts),
     }

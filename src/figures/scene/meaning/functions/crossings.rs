@@ -1,7 +1,7 @@
 //! Intersections and tangents, of which there may be two to choose from.
 
 use super::shapes::whole_number;
-use super::{Answer, Binding, Function, Misuse, NO_DERIVATIVE, Needed, function, whole_graph};
+use super::{Answer, Binding, Function, Misuse, NO_DERIVATIVE, Needed, function};
 use crate::figures::scene::geometry::Shape;
 use crate::figures::scene::geometry::crossing::{self, Chord};
 use crate::figures::scene::geometry::point::Point;
@@ -100,7 +100,7 @@ fn end_of_chord<'p>(
 fn path<'p>(scene: &Construction<'p>, value: &Value<'p>) -> Result<Shape<'p>, Misuse> {
     match value {
         Value::Shape(shape) => Ok(shape.clone()),
-        Value::Formula(formula) => Ok(Shape::Curve(whole_graph(scene, *formula))),
+        Value::Formula(formula) => Ok(Shape::Curve(scene.whole_graph(*formula))),
         _ => Err(Misuse::Sorts),
     }
 }

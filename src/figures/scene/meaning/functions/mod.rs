@@ -6,7 +6,7 @@ mod crossings;
 mod measures;
 mod shapes;
 
-pub use analysis::{NO_DERIVATIVE, whole_graph};
+pub use analysis::NO_DERIVATIVE;
 
 use super::value::Value;
 use super::{Construction, accept_only, movers, setting};
