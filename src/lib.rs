@@ -4,6 +4,7 @@
 
 mod check;
 mod cli;
+mod compute;
 mod diagnostic;
 mod document;
 mod facts;

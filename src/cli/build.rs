@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Folders, Outcome, conclude, counted, report};
 use crate::check::findings::Counts;
+use crate::compute::Reuse;
 use crate::output::record::Record;
 use crate::output::write;
 use crate::pipeline::{Options, Report, Solvers, Workbench};
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Publish the parts marked `when-profile="NAME"`; several are parted by commas
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     profile: Vec<String>,
+    /// Run all code and solvers again, whatever the cache holds
+    #[arg(long)]
+    fresh: bool,
     /// Print one JSON object, also when the build fails
     #[arg(long)]
     json: bool,
@@ -64,7 +68,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         profiles: arguments.profile.clone(),
         is_preview: false,
     };
-    let solvers = Solvers::new(subjects::ALL);
+    let solvers =
+        Solvers::new(subjects::ALL).with_reuse(if arguments.fresh { Reuse::Fresh } else { Reuse::Cached });
     // The workbench lives until the end, so that freeing it does not compete with writing the site.
     let mut workbench = Workbench::new(&arguments.folders.root, &options, &solvers);
     let Report { site, faults } = build(&arguments.folders, &options, &mut workbench);

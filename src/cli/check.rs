@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Folders, Outcome, build, conclude, progress, report};
+use super::{Folders, Outcome, build, conclude, counted, progress, report};
 use crate::check::findings::Counts;
 use crate::check::folder::Folder;
+use crate::compute::Reuse;
 use crate::diagnostic::{self, Code, Fault, Faults};
 use crate::facts::Origin;
 use crate::facts::library::Library;
@@ -19,6 +20,9 @@ use crate::subjects;
 pub struct Arguments {
     #[command(flatten)]
     folders: Folders,
+    /// Trust the cache, and do not run again the code and the solvers whose results it holds
+    #[arg(long)]
+    cached: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -65,7 +69,7 @@ fn second_proofs(library: &Library, derived: Vec<String>, faults: &mut Faults) -
     proofs
 }
 
-fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), Faults> {
+fn examine(folders: &Folders, solvers: &Solvers, faults: &mut Faults) -> Result<(Counts, Proofs), Faults> {
     let out = folders.out();
     let _lock = wait_for_builds(&out);
     let missing = || {
@@ -73,7 +77,7 @@ fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), F
             .hint("run `trebejo build` first")
     };
     let record = Record::read(&out)?.ok_or_else(missing)?;
-    let (bar, solvers) = (progress(1, "Solving"), Solvers::new(subjects::ALL));
+    let bar = progress(1, "Solving");
     bar.tick();
     let site = pipeline::build(
         &folders.root,
@@ -84,7 +88,7 @@ fn examine(folders: &Folders, faults: &mut Faults) -> Result<(Counts, Proofs), F
             profiles: record.profiles.clone(),
             is_preview: false,
         },
-        &solvers,
+        solvers,
     );
     bar.finish_and_clear();
     let (site, warnings) = site.sound()?;
@@ -111,6 +115,7 @@ fn print(
     arguments: &Arguments,
     counts: Counts,
     proofs: &Proofs,
+    reused: usize,
     faults: &Faults,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -120,6 +125,9 @@ fn print(
         }
         if !proofs.confirmed.is_empty() {
             writeln!(out, "Facts confirmed by a second proof: {}.", proofs.confirmed.len())?;
+        }
+        if arguments.cached {
+            writeln!(out, "Not run again: {} taken from the cache, on trust.", counted(reused, "result"))?;
         }
         return writeln!(
             out,
@@ -131,16 +139,28 @@ fn print(
     let mut object = json!(counts);
     object["second_proofs"] = json!(proofs.held);
     object["confirmed"] = json!(proofs.confirmed);
+    object["cached"] = json!(reused);
     report::add_json(&mut object, faults);
     writeln!(out, "{object}")
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let mut faults = Faults::new();
-    let (counts, proofs) = examine(&arguments.folders, &mut faults).unwrap_or_else(|fatal| {
+    let solvers = Solvers::new(subjects::ALL).with_reuse(if arguments.cached {
+        Reuse::Cached
+    } else {
+        Reuse::Compared
+    });
+    let (counts, proofs) = examine(&arguments.folders, &solvers, &mut faults).unwrap_or_else(|fatal| {
         faults.extend(fatal);
         Default::default()
     });
+    // A result may differ only in what no page shows, and that is no fault.
+    let discrepancies = solvers.runner.discrepancies();
+    if report::has_faults(&faults) && !discrepancies.is_empty() {
+        faults.retain(|fault| fault.code != Code::Stale);
+        faults.extend(discrepancies);
+    }
     let faults = diagnostic::tidy(faults);
-    conclude(print(arguments, counts, &proofs, &faults, out), faults)
+    conclude(print(arguments, counts, &proofs, solvers.runner.reused(), &faults, out), faults)
 }

@@ -26,8 +26,9 @@ pub struct Arguments {
 fn site_facts(root: &Path, solvers: &Solvers) -> Result<Vec<(String, Node)>, Faults> {
     let mut faults = Faults::new();
     let sources = source::read(root, true, &mut faults);
-    let facts =
-        sources.map(|sources| SiteFacts::gather(&sources, &solvers.library, &solvers.own, &mut faults));
+    let facts = sources.map(|sources| {
+        SiteFacts::gather(&sources, &solvers.library, &solvers.own, &solvers.runner, &mut faults)
+    });
     match facts {
         Some(SiteFacts { solved, given, .. }) if faults.iter().all(|fault| fault.is_warning()) => {
             let solved = solved

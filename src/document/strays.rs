@@ -9,8 +9,8 @@ use super::Reader;
 use crate::diagnostic::{Code, Refusal};
 use crate::text::bytes;
 
-pub const NOT_RUN: &str =
-    "this chunk is shown as code, and is not run; to print its results, make it a solver";
+pub const NOT_RUN: &str = "this chunk is shown as code, and is not run; to run Python or R, put `python = [\"python3\"]` or \
+    `r = [\"Rscript\"]` under [code] in site.toml";
 
 pub const PUBLISHED: &str = "this condition is not read here, so the text is published for every reader; \
     put it between `::: {.content-visible when-profile=\"…\"}` and `:::`";

@@ -7,6 +7,7 @@ use super::library::Library;
 use super::measurements::Tables;
 use super::node::Node;
 use super::own_solver::{Results, Solution};
+use crate::compute::Runner;
 use crate::diagnostic::{Code, Fault, Faults, Refusal, parallel};
 use crate::maths::syntax::numerals::Dialect;
 use crate::source::bibliography::Citable;
@@ -34,8 +35,14 @@ fn lost_members() -> (String, Node) {
 }
 
 impl SiteFacts {
-    pub fn gather(sources: &Sources, library: &Library, results: &Results, faults: &mut Faults) -> SiteFacts {
-        let solve = |solver: &Solver| {
+    pub fn gather(
+        sources: &Sources,
+        library: &Library,
+        results: &Results,
+        runner: &Runner,
+        faults: &mut Faults,
+    ) -> SiteFacts {
+        let solve = |solver: &Solver, faults: &mut Faults| {
             let name = solver.name.as_str();
             if TAKEN.contains(&name) || library.subjects().any(|subject| subject == name) {
                 return Err(Refusal::new(
@@ -43,11 +50,15 @@ impl SiteFacts {
                     format!("the name `{name}` is taken; choose another for this solver"),
                 ));
             }
-            if solver.command.is_empty() { Ok(None) } else { results.of(solver, &sources.root).map(Some) }
+            if solver.command.is_empty() {
+                Ok(None)
+            } else {
+                results.of(solver, &sources.root, runner, faults).map(Some)
+            }
         };
         let mut solved =
             parallel::each(sources.settings.solvers.iter().collect(), faults, |solver, faults| {
-                let facts = solve(solver).unwrap_or_else(|refusal| {
+                let facts = solve(solver, faults).unwrap_or_else(|refusal| {
                     faults.push(refusal.at(solver.place.clone()));
                     None
                 });

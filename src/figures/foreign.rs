@@ -122,6 +122,11 @@ fn view_box(root: Node) -> Option<[f64; 4]> {
     (width > 0.0 && (0.01..=100.0).contains(&(height / width))).then_some([x, y, width, height])
 }
 
+/// The width of an SVG in its own units, read from its start.
+pub fn width(svg: &str) -> Option<f64> {
+    svg.split_once("viewBox=\"")?.1.split([' ', ',']).nth(2)?.parse().ok()
+}
+
 /// Copies an SVG into a panel. `words` is given each of its texts.
 pub fn panel(svg: &str, words: &dyn Fn(&str) -> Phrase) -> Result<Panel, Refusal> {
     let options = ParsingOptions { allow_dtd: !svg.contains("<!ENTITY"), ..ParsingOptions::default() };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::chunks::{self, Transcripts};
 use super::{field, scenes};
 use crate::diagnostic::{Code, Fault, Faults, Source, unknown};
 use crate::document::tree::{Document, Drawing};
@@ -33,6 +34,7 @@ pub struct Composer {
     pub templates: Templates,
     pub publication: Arc<Publication>,
     facts: SiteFacts,
+    transcripts: Transcripts,
     bibliographies: Bibliographies,
     shared_scene_names: FxHashSet<String>,
     /// The global names include `pages` once the articles have been composed.
@@ -70,6 +72,7 @@ impl Composer {
         templates: Templates,
         publication: Publication,
         facts: SiteFacts,
+        transcripts: Transcripts,
         sources: &Sources,
         globals: Arc<Names>,
     ) -> Composer {
@@ -77,6 +80,7 @@ impl Composer {
             templates,
             publication: Arc::new(publication),
             facts,
+            transcripts,
             bibliographies: sources.bibliographies.clone(),
             shared_scene_names: scenes::shared_names(&sources.pages),
             globals_of_articles: globals.clone(),
@@ -114,10 +118,13 @@ impl Composer {
     }
 
     /// Composes an edited page, leaving its references unresolved. Gives `None` if the page enters or leaves
-    /// `pages`, or if a scene has changed, whose facts would have their old names and new values.
+    /// `pages`, or if a scene or some code has changed, whose facts would have their old names and new values.
     pub fn revised(&self, old: &source::Page, new: &source::Page, summary: &Summary) -> Option<Composed> {
         let is_late = reads_list_of_pages(new);
-        if is_late != reads_list_of_pages(old) || scenes::texts(old) != scenes::texts(new) {
+        if is_late != reads_list_of_pages(old)
+            || scenes::texts(old) != scenes::texts(new)
+            || !chunks::are_same(old, new)
+        {
             return None;
         }
         let mut composed = self.page(new, if is_late { &self.globals } else { &self.globals_of_articles });
@@ -172,6 +179,7 @@ impl Composer {
             front: FrontMatter::default(),
             body: 0,
             included: Vec::new(),
+            chunks: Vec::new(),
         };
         let mut composed = self.page(&written, &self.globals);
         (composed.page.summary.is_article, composed.page.summary.is_appendix) = (false, true);
@@ -197,6 +205,8 @@ impl Composer {
         if !scenes.facts.is_empty() {
             locals.set(scenes::ROOT, Variable::facts(&Node::Group(scenes.facts.into()), inserts));
         }
+        let replaced = self.transcripts.replace(page, inserts, faults);
+        locals.extend(replaced.variables.map(|variables| (chunks::ROOT, variables)));
         let context = Context {
             included: &page.included,
             scenes: Some((file, &scenes.drawings)),
@@ -226,8 +236,13 @@ impl Composer {
         members.extend([("author", Variable::html(&author.plain)), ("subtitle", Variable::html(&subtitle))]);
 
         let scope = Scope { globals, locals: &locals };
-        let woven =
-            self.templates.weave(&page.source.text[page.body..], file.advanced(page.body), &scope, faults);
+        let woven = self.templates.weave_replacing(
+            &page.source.text[page.body..],
+            &replaced.texts,
+            file.advanced(page.body),
+            &scope,
+            faults,
+        );
         let text_kind = if title.html.is_empty() { TextKind::UntitledPage } else { TextKind::Page };
         // The Markdown of a page that stopped halfway has holes, whose faults would be false ones.
         let markup_faults = if woven.is_partial { &mut Faults::new() } else { &mut *faults };

@@ -1,6 +1,7 @@
 //! Calls the stages in order. It knows no game.
 
 pub mod audit;
+mod chunks;
 mod compose;
 mod field;
 mod finish;
@@ -18,6 +19,7 @@ pub use workbench::Workbench;
 
 use crate::check::findings::Counts;
 use crate::check::rule::Rule;
+use crate::compute::{Reuse, Runner};
 use crate::diagnostic::{self, Code, Fault, Faults};
 use crate::facts::library::Library;
 use crate::facts::own_solver;
@@ -47,6 +49,7 @@ pub struct Solvers {
     subjects: &'static [Subject],
     pub library: Arc<Library>,
     pub own: own_solver::Results,
+    pub runner: Runner,
 }
 
 impl Solvers {
@@ -55,7 +58,12 @@ impl Solvers {
             subjects,
             library: Arc::new(subjects::library(subjects)),
             own: own_solver::Results::default(),
+            runner: Runner::default(),
         }
+    }
+
+    pub fn with_reuse(self, reuse: Reuse) -> Solvers {
+        Solvers { runner: Runner::new(reuse), ..self }
     }
 }
 
@@ -141,7 +149,11 @@ fn run_stages(root: &Path, options: &Options, solvers: &Solvers) -> Result<Build
     let mut faults = Faults::new();
     let Some(mut sources) = source::read(root, options.drafts, &mut faults) else { return Err(faults) };
     warn_of_unused_profiles(&sources, options, &mut faults);
-    let facts = SiteFacts::gather(&sources, &solvers.library, &solvers.own, &mut faults);
+    let transcripts = chunks::run(&sources, &solvers.runner, &mut faults);
+    if transcripts.has_written {
+        sources = source::read(root, options.drafts, &mut Faults::new()).unwrap_or(sources);
+    }
+    let facts = SiteFacts::gather(&sources, &solvers.library, &solvers.own, &solvers.runner, &mut faults);
     let Some(templates) = Templates::compile(&sources, solvers.subjects, &solvers.library, &mut faults)
     else {
         return Err(faults);
@@ -149,7 +161,7 @@ fn run_stages(root: &Path, options: &Options, solvers: &Solvers) -> Result<Build
     let (publication, globals) = site_names::define(&sources, &facts, options, &templates, &mut faults);
     let rule = Arc::new(Rule::new(&sources, options.level, templates.registry().clone()));
 
-    let mut composer = Composer::new(templates, publication, facts, &sources, globals);
+    let mut composer = Composer::new(templates, publication, facts, transcripts, &sources, globals);
     let composed = composer.pages(&sources);
 
     let finisher = Finisher { composer, rule };

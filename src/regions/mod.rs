@@ -41,10 +41,10 @@ pub fn line_end(text: &str, at: usize) -> usize {
 }
 
 /// A block of code between fences.
-struct Fenced<'a> {
-    info: &'a str,
-    body: Range<usize>,
-    end: usize,
+pub struct Fenced<'a> {
+    pub info: &'a str,
+    pub body: Range<usize>,
+    pub end: usize,
 }
 
 impl<'a> Finder<'a> {
@@ -88,7 +88,7 @@ impl<'a> Finder<'a> {
         &rest[..rest.bytes().take_while(|byte| *byte == rest.as_bytes()[0]).count()]
     }
 
-    fn fenced(&self, at: usize) -> Option<Fenced<'a>> {
+    pub fn fenced(&self, at: usize) -> Option<Fenced<'a>> {
         let run = Some(self.run(at)).filter(|run| run.len() >= 3)?;
         margin_before(self.text, at)?;
         let info = &self.text[at + run.len()..line_end(self.text, at)];

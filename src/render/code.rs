@@ -66,7 +66,13 @@ fn highlighted(code: &str, language: &str) -> Option<String> {
 
 pub fn block(code: &str, language: &str) -> String {
     let html = highlighted(code, language).unwrap_or_else(|| html_escape::encode_text(code).into_owned());
-    format!("<pre tabindex=\"0\"><code>{html}</code></pre>\n")
+    // What a chunk prints is set apart from code.
+    let class = if ["output", "output-remark"].contains(&language) {
+        format!(r#" class="{language}""#)
+    } else {
+        String::new()
+    };
+    format!("<pre{class} tabindex=\"0\"><code>{html}</code></pre>\n")
 }
 
 #[cfg(test)]

@@ -36,6 +36,11 @@ impl<'a, 'f> Fields<'a, 'f> {
     /// Takes a key that other programs have, without making a fault of its near misses. It stays among the foreign ones.
     pub fn borrowed(&mut self, key: &'static str) -> Option<&'a Value> {
         self.borrowed.push(key);
+        self.peek(key)
+    }
+
+    /// Looks at a key without taking it.
+    pub fn peek(&self, key: &str) -> Option<&'a Value> {
         self.table.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
     }
 

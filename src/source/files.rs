@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::chunks::Chunk;
 use super::front_matter::FrontMatter;
 use super::included::Included;
 use crate::diagnostic::Source;
@@ -13,6 +14,8 @@ pub struct Page {
     /// Where the Markdown starts.
     pub body: usize,
     pub included: Vec<Included>,
+    /// Its code in the languages that the site runs.
+    pub chunks: Vec<Chunk>,
 }
 
 /// A file that is published as it is.

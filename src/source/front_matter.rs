@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
+use super::chunks::options::{self, ChunkOption};
 use super::fields::{Field, Fields};
 use super::formats::{self, Format};
 use super::level::Level;
@@ -42,6 +43,10 @@ pub struct FrontMatter {
     pub tags: Option<Value>,
     /// Quarto's word for tags.
     pub categories: Option<Value>,
+    /// The options of all its chunks.
+    pub chunk_options: Vec<ChunkOption>,
+    /// The files that its code reads without naming them.
+    pub inputs: Vec<Field>,
     pub extra: Vec<Entry>,
     /// Whether the front matter could not be read, so that the names it declares are missing.
     pub is_unreadable: bool,
@@ -58,6 +63,16 @@ fn authors(value: &Value) -> Option<Field> {
         text += name;
     }
     Some(Field { text, place: value.place.clone() })
+}
+
+/// The texts of a list, or a lone one.
+fn texts(value: &Value) -> Vec<Field> {
+    let items =
+        if let Kind::List(items) = &value.kind { items.as_slice() } else { std::slice::from_ref(value) };
+    items
+        .iter()
+        .filter_map(|item| Some(Field { text: item.as_text()?.into(), place: item.place.clone() }))
+        .collect()
 }
 
 fn modulus(value: &Value) -> Option<Rational> {
@@ -146,6 +161,8 @@ impl FrontMatter {
             language: fields.read("lang", "a language's code, such as \"en\"", language).flatten(),
             date: fields.value("date").cloned(),
             tags: fields.value("tags").or(fields.value("tag")).cloned(),
+            chunk_options: options::of_page(&mut fields),
+            inputs: fields.borrowed("inputs").map(texts).unwrap_or_default(),
             extra: fields.table("extra").into(),
             is_unreadable: matches!(table.kind, Kind::Unreadable),
         };

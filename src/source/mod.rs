@@ -1,6 +1,7 @@
 //! Reads a site's files. No later stage does.
 
 pub mod bibliography;
+pub mod chunks;
 pub mod escapes;
 pub mod fields;
 mod files;
@@ -90,7 +91,9 @@ fn load(file: &Found, site: &Sources, faults: &mut Faults) -> Loaded {
             let Some(source) = text() else { return Loaded::Unreadable { address } };
             let (front, body) = front_matter::split(&source, faults);
             let included = included::named_in(&site.root, &source);
-            Loaded::Page(Box::new(Page { source, address, front, body, included }))
+            let languages = Vec::from_iter(site.settings.code.commands.iter().map(|named| named.0));
+            let chunks = chunks::find(&source, body, &languages, faults);
+            Loaded::Page(Box::new(Page { source, address, front, body, included, chunks }))
         }
         ("content", _, Some((stem, format))) => {
             let value = match text() {

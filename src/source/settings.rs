@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use num_traits::ToPrimitive;
 
+use super::chunks::Language;
 use super::fields::{Field, Fields};
 use super::formats::{self, Format};
 use super::level::Level;
@@ -17,6 +18,7 @@ use crate::spanish::digits::Style;
 
 const GROUP_SIGNS: [&str; 9] = ["", " ", "\u{a0}", "\u{2009}", "\u{202f}", ".", ",", "'", "’"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const DEFAULT_CODE_TIMEOUT: Duration = Duration::from_secs(300);
 const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 
 #[derive(Default)]
@@ -34,6 +36,7 @@ pub struct Settings {
     pub downloads: Downloads,
     pub macros: Arc<Macros>,
     pub solvers: Vec<Solver>,
+    pub code: Interpreters,
     pub given: Vec<Entry>,
     pub extra: Vec<Entry>,
     /// The file could not be read, so names that it declares are missing.
@@ -83,6 +86,17 @@ pub struct Solver {
     pub timeout: Duration,
     /// How the solver works, in Spanish, for the page of numbers.
     pub method: Option<String>,
+    pub is_cached: bool,
+    /// The files that it reads besides those of its command, if it says.
+    pub inputs: Option<Vec<Field>>,
+}
+
+/// What runs the chunks of pages.
+#[derive(Default)]
+pub struct Interpreters {
+    pub commands: Vec<(Language, Vec<String>)>,
+    /// For one page and one language.
+    pub timeout: Duration,
 }
 
 #[derive(Debug)]
@@ -131,6 +145,7 @@ impl Settings {
             numbers: Numbers::read(fields.table("numbers"), fields.faults),
             downloads: Downloads::read(fields.table("downloads"), fields.faults),
             macros: Arc::new(macros(fields.table("math"), fields.faults)),
+            code: Interpreters::read(fields.table("code"), fields.faults),
             given: fields.table("given").into(),
             extra: fields.table("extra").into(),
             is_unreadable: matches!(table.kind, Kind::Unreadable),
@@ -284,13 +299,33 @@ impl Solver {
         } else if command.is_empty() {
             fields.refuse(place, "a solver needs a `command`, such as [\"python3\", \"programa.py\"]");
         }
-        let timeout = fields.read("timeout", "a number of seconds, at most 86400", |value| {
-            let Kind::Number(seconds) = &value.kind else { return None };
-            seconds.value.to_f64().filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS)
-        });
+        let timeout = timeout(&mut fields).unwrap_or(DEFAULT_TIMEOUT);
         let method = fields.field("method").map(|method| method.text);
+        let is_cached = fields.flag("cache").unwrap_or(false);
+        let (has_inputs, inputs) = (fields.peek("inputs").is_some(), fields.one_or_more("inputs"));
         fields.refuse_strangers();
-        let timeout = timeout.map_or(DEFAULT_TIMEOUT, Duration::from_secs_f64);
-        Solver { name: name.clone(), place: place.clone(), command, timeout, method }
+        let inputs = has_inputs.then_some(inputs);
+        Solver { name: name.clone(), place: place.clone(), command, timeout, method, is_cached, inputs }
+    }
+}
+
+fn timeout(fields: &mut Fields) -> Option<Duration> {
+    fields.read("timeout", "a number of seconds, at most 86400", |value| {
+        let Kind::Number(seconds) = &value.kind else { return None };
+        let seconds =
+            seconds.value.to_f64().filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS);
+        seconds.map(Duration::from_secs_f64)
+    })
+}
+
+impl Interpreters {
+    fn read(table: &[Entry], faults: &mut Faults) -> Interpreters {
+        let mut fields = Fields::new(table, faults);
+        let commands = Language::ALL.map(|language| {
+            (language, Vec::from_iter(fields.one_or_more(language.key()).into_iter().map(|word| word.text)))
+        });
+        let timeout = timeout(&mut fields).unwrap_or(DEFAULT_CODE_TIMEOUT);
+        fields.refuse_strangers();
+        Interpreters { commands: commands.into_iter().filter(|named| !named.1.is_empty()).collect(), timeout }
     }
 }

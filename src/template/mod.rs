@@ -15,6 +15,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use compile::outline::Outlines;
@@ -128,14 +129,31 @@ pub fn reads_pages(text: &str) -> bool {
     crate::text::bytes::contains(text, "pages") && IN_TAG.is_match(text)
 }
 
+/// A text with some ranges written over, so that nothing in them is taken for markup.
+pub fn masked(text: &str, ranges: &[Range<usize>]) -> String {
+    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    for range in ranges {
+        masked.extend([&text[done..range.start], &"x".repeat(range.len())]);
+        done = range.end;
+    }
+    masked + &text[done..]
+}
+
+/// Says of each range of a page whether it is in its text, and not in a tag, a comment or indented code.
+pub fn are_text(text: &str, ranges: &[Range<usize>]) -> Vec<bool> {
+    if ranges.is_empty() {
+        return Vec::new();
+    }
+    let masked = masked(text, ranges);
+    let scanned = Scanned::new(&masked, None, true);
+    ranges.iter().map(|range| scanned.is_text_at(range.start)).collect()
+}
+
 /// The scenes of a page, but for those that it has commented out.
 pub fn scenes_in(text: &str) -> Vec<SceneFence> {
-    let mut scenes = scenes::scenes_in(text);
-    if !scenes.is_empty() {
-        let scanned = Scanned::new(text, None, true);
-        scenes.retain(|scene| scanned.is_text_at(scene.range.start));
-    }
-    scenes
+    let scenes = scenes::scenes_in(text);
+    let are_text = are_text(text, &Vec::from_iter(scenes.iter().map(|scene| scene.range.clone())));
+    scenes.into_iter().zip(are_text).filter_map(|(scene, is_text)| is_text.then_some(scene)).collect()
 }
 
 fn engine() -> Tera {
@@ -241,7 +259,22 @@ impl Templates {
 
     /// Weaves Markdown. If it cannot be run to its end, the result is the text between its tags.
     pub fn weave(&self, text: &str, span: Span, scope: &Scope, faults: &mut Faults) -> Woven {
-        let scanned = Scanned::new(text, Some(span), true);
+        self.weave_replacing(text, &[], span, scope, faults)
+    }
+
+    /// Weaves Markdown with some ranges of its text replaced, in order, by texts that hold no tags.
+    pub fn weave_replacing(
+        &self,
+        text: &str,
+        replacements: &[(Range<usize>, String)],
+        span: Span,
+        scope: &Scope,
+        faults: &mut Faults,
+    ) -> Woven {
+        let ranges = Vec::from_iter(replacements.iter().map(|replacement| replacement.0.clone()));
+        let masked = (!ranges.is_empty()).then(|| masked(text, &ranges));
+        let scanned =
+            Scanned::new(masked.as_deref().unwrap_or(text), Some(span), true).replacing(replacements);
         let compiled =
             scanned.compile(Unit::Page(&scanned.outline()), &self.outlines, &self.resources, faults);
         let Compiled { text, map, has_tags, variables } = compiled;

@@ -18,7 +18,9 @@ fn modules() -> BTreeMap<Module, String> {
         let mut name: Module =
             path.with_extension("").iter().map(|part| part.to_string_lossy().into()).collect();
         name.pop_if(|last| last == "mod");
-        if name.iter().any(|part| ["lib", "main", "tests"].contains(&part.as_str())) {
+        if path.extension().is_some_and(|extension| extension != "rs")
+            || name.iter().any(|part| ["lib", "main", "tests"].contains(&part.as_str()))
+        {
             continue;
         }
         let text = String::from_utf8(bytes).unwrap();

@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let mut workbench = Workbench::new(&root, &options, &solvers);
 
     show(|| workbench.build(), &preview, out);
-    watch.follow(solvers.own.named_files());
+    watch.follow(solvers.runner.named_files());
     let address = listener.local_addr()?;
     preview.serve(listener)?;
     writeln!(out, "Serving at http://{address}/ (Ctrl-C stops it)")?;
@@ -92,8 +92,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
             Next::Solve => {
                 solvers.own.forget();
                 show(|| workbench.build(), &preview, out);
-                watch.follow(solvers.own.named_files());
             }
         }
+        watch.follow(solvers.runner.named_files());
     }
 }

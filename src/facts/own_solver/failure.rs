@@ -1,17 +1,13 @@
 //! Why a solver gave no facts.
 
-use std::process::ExitStatus;
-
+use crate::compute::process::Stop;
 use crate::maths::number::exact;
 use crate::source::escapes::BadEscape;
 
-pub const MAX_OUTPUT_BYTES: u64 = 16 << 20;
 pub const MAX_DEPTH: usize = 128;
 
 pub enum Failure {
-    Unstartable(std::io::Error),
-    /// The process ended badly. The text is the end of its standard error.
-    Ended(Ending, String),
+    Stopped(Stop),
     NotUtf8,
     NotJson(serde_json::Error),
     NumberTooLong,
@@ -19,32 +15,16 @@ pub enum Failure {
     BadText(BadEscape),
 }
 
-pub enum Ending {
-    Status(ExitStatus),
-    TooMuchOutput,
-    TimeLimit(f64),
-}
-
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Failure {
-        Failure::Unstartable(error)
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Failure {
+        Failure::Stopped(stop)
     }
 }
 
 impl Failure {
     pub fn describe(&self, program: &str) -> String {
         match self {
-            Failure::Unstartable(error) => format!("cannot be run as `{program}`: {error}"),
-            Failure::Ended(ending, errors) => {
-                let what = match ending {
-                    Ending::Status(status) => format!("failed with {status}"),
-                    Ending::TooMuchOutput => {
-                        format!("wrote too much; the limit is {} MiB", MAX_OUTPUT_BYTES >> 20)
-                    }
-                    Ending::TimeLimit(seconds) => format!("passed its time limit of {seconds} s (`timeout`)"),
-                };
-                if errors.is_empty() { what } else { format!("{what}; its standard error:\n{errors}") }
-            }
+            Failure::Stopped(stop) => stop.describe(program),
             Failure::NotUtf8 => "printed text that is not UTF-8".into(),
             Failure::NotJson(error) => format!("did not print one JSON value: {error}"),
             Failure::NumberTooLong => {

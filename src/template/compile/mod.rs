@@ -107,6 +107,26 @@ impl<'a> Scanned<'a> {
         Scanned { source, span, is_markdown, pieces, problems }
     }
 
+    /// The replacements are in order, and each is within one piece of text.
+    pub fn replacing(mut self, replacements: &[(Range<usize>, String)]) -> Scanned<'a> {
+        let mut pending = replacements.iter().peekable();
+        for piece in std::mem::take(&mut self.pieces) {
+            let Piece::Text(mut rest) = piece else {
+                self.pieces.push(piece);
+                continue;
+            };
+            while let Some((range, text)) = pending.next_if(|next| next.0.end <= rest.end) {
+                self.pieces.extend([
+                    Piece::Text(rest.start..range.start.max(rest.start)),
+                    Piece::Replaced(range.clone(), text.clone()),
+                ]);
+                rest.start = range.end.max(rest.start);
+            }
+            self.pieces.push(Piece::Text(rest));
+        }
+        self
+    }
+
     pub fn outline(&self) -> Outline {
         Outline::of(self.source, &self.pieces)
     }
@@ -126,6 +146,9 @@ impl<'a> Scanned<'a> {
                 }
                 Piece::Code(range) => write_code(self.source, self.span, range, &mut text),
                 Piece::FromRoot(path) => text.extend(["/", &self.source[path.clone()]]),
+                Piece::Replaced(range, new) => {
+                    write_text(new, self.span.map(|span| span.pinned(range)), 0, &mut text)
+                }
                 Piece::Print(..) => text.push_str(FAILED),
                 Piece::Statement(..) => {}
             }
@@ -142,6 +165,7 @@ impl<'a> Scanned<'a> {
                 Piece::Statement(_, inside) => {
                     text.extend([STATEMENT[0], &self.source[inside.clone()], STATEMENT[1]])
                 }
+                Piece::Replaced(_, new) => text += new,
                 Piece::Text(range) | Piece::Code(range) | Piece::FromRoot(range) => {
                     text += &self.source[range.clone()]
                 }
@@ -215,6 +239,10 @@ impl<'a> Compiler<'a> {
             }
             Piece::Code(range) => write_code(self.source, self.span, range, &mut self.text),
             Piece::FromRoot(path) => self.text.extend(["/", &self.source[path.clone()]]),
+            Piece::Replaced(range, new) => {
+                self.track(range);
+                write_text(new, self.span.map(|span| span.pinned(range)), 0, &mut self.text);
+            }
             Piece::Print(tag, inside) => {
                 match self.tokens(tag, inside).and_then(|tokens| self.print(&tokens, tag)) {
                     Ok(code) => self.write_tag(PRINT, &code, tag),

@@ -34,6 +34,8 @@ pub enum Piece {
     Code(Range<usize>),
     /// This is a path from the top of the site, without its first slash.
     FromRoot(Range<usize>),
+    /// This text takes the place of a range, as a chunk's output does.
+    Replaced(Range<usize>, String),
     /// The ranges are the whole tag and what is between its delimiters.
     Print(Range<usize>, Range<usize>),
     Statement(Range<usize>, Range<usize>),

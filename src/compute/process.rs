@@ -1,4 +1,4 @@
-//! Runs a solver's command, and leaves none of its processes behind.
+//! Runs an author's command, and leaves none of its processes behind.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::failure::{Ending, Failure, MAX_OUTPUT_BYTES};
-use crate::source::settings::Solver;
-
+const MAX_OUTPUT_BYTES: u64 = 16 << 20;
+/// The most that a command may write in the folder that it is given. Plots go there.
+const MAX_FOLDER_BYTES: u64 = 64 << 20;
 const SHOWN_ERROR_LINES: usize = 40;
 /// A shell's status for a program that was interrupted.
 const INTERRUPTED: i32 = 130;
@@ -70,34 +70,78 @@ fn contents(file: &mut File) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Runs a solver and returns its output, which goes to files and not pipes so that nothing blocks.
-pub fn run(solver: &Solver, root: &Path) -> Result<Vec<u8>, Failure> {
-    let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let program = &solver.command[0];
+pub enum Stop {
+    Unstartable(io::Error),
+    /// The process ended badly. The text is the end of its standard error.
+    Ended(Ending, String),
+}
+
+pub enum Ending {
+    Status(ExitStatus),
+    /// It holds the limit that was passed, in bytes.
+    TooMuchOutput(u64),
+    TimeLimit(f64),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        Stop::Unstartable(error)
+    }
+}
+
+impl Stop {
+    pub fn describe(&self, program: &str) -> String {
+        let (ending, errors) = match self {
+            Stop::Unstartable(error) => return format!("cannot be run as `{program}`: {error}"),
+            Stop::Ended(ending, errors) => (ending, errors),
+        };
+        let what = match ending {
+            Ending::Status(status) => format!("failed with {status}"),
+            Ending::TooMuchOutput(limit) => format!("wrote too much; the limit is {} MiB", limit >> 20),
+            Ending::TimeLimit(seconds) => format!("passed its time limit of {seconds} s (`timeout`)"),
+        };
+        if errors.is_empty() { what } else { format!("{what}; its standard error:\n{errors}") }
+    }
+}
+
+/// A command of a site's, whose program is looked for in the site's folder if it is a path.
+pub fn command(words: &[String], root: &Path) -> Command {
+    let program = &words[0];
     let mut command = Command::new(if program.contains('/') { root.join(program) } else { program.into() });
+    command.args(&words[1..]).current_dir(root);
     command
-        .args(&solver.command[1..])
-        .current_dir(root)
-        .stdin(Stdio::null())
-        .stdout(output.try_clone()?)
-        .stderr(errors.try_clone()?);
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let files = folder.read_dir().into_iter().flatten().flatten();
+    files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
+}
+
+/// Runs a command and returns its output, which goes to files and not pipes so that nothing blocks. What it writes in
+/// `watched` is limited too.
+pub fn run(mut command: Command, timeout: Duration, watched: Option<&Path>) -> Result<Vec<u8>, Stop> {
+    let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
     let (group, start) = (Group::start(command)?, Instant::now());
     let ending = loop {
         let status = group.status()?;
         if output.metadata()?.len().max(errors.metadata()?.len()) > MAX_OUTPUT_BYTES {
-            break Ending::TooMuchOutput;
+            break Ending::TooMuchOutput(MAX_OUTPUT_BYTES);
+        } else if watched.is_some_and(|folder| size_of_folder(folder) > MAX_FOLDER_BYTES) {
+            break Ending::TooMuchOutput(MAX_FOLDER_BYTES);
         }
         match status {
             Some(status) if status.success() => return Ok(contents(&mut output)?),
             Some(status) => break Ending::Status(status),
-            None if start.elapsed() > solver.timeout => {
-                break Ending::TimeLimit(solver.timeout.as_secs_f64());
-            }
-            None => std::thread::sleep(Duration::from_millis(2)),
+            None if start.elapsed() > timeout => break Ending::TimeLimit(timeout.as_secs_f64()),
+            // A long run is looked at less often.
+            None => std::thread::sleep(
+                (start.elapsed() / 50).clamp(Duration::from_millis(2), Duration::from_millis(40)),
+            ),
         }
     };
     drop(group);
     let errors = String::from_utf8_lossy(&contents(&mut errors)?).into_owned();
     let lines: Vec<&str> = errors.lines().collect();
-    Err(Failure::Ended(ending, lines[lines.len().saturating_sub(SHOWN_ERROR_LINES)..].join("\n")))
+    Err(Stop::Ended(ending, lines[lines.len().saturating_sub(SHOWN_ERROR_LINES)..].join("\n")))
 }
