@@ -85,6 +85,16 @@ pub struct Phrase(pub Vec<Part>);
 pub const VARIABLE: &str = "variable";
 pub const RAISED: &str = "raised";
 pub const LOWERED: &str = "lowered";
+/// The arrow or the hat over the letter before, as a combining character.
+pub const ACCENT: &str = "accent";
+
+/// The fonts of figures have no combining accents, so an ordinary sign is moved over the letter.
+fn accent_in_svg(accent: &str) -> &'static str {
+    match accent {
+        "\u{20d7}" => "<tspan dx=\"-8\" dy=\"-8\" font-size=\"9\">→</tspan><tspan dy=\"8\">\u{2009}</tspan>",
+        _ => "<tspan dx=\"-6\" dy=\"-5\">^</tspan><tspan dy=\"5\">\u{2009}</tspan>",
+    }
+}
 
 /// The markup around a variable, a superscript or a subscript.
 /// In SVG a shift lasts until another character undoes it.
@@ -230,6 +240,9 @@ impl Phrase {
                         .map(|(name, value)| format!(r#" {name}="{}""#, attribute(&value)))
                         .collect();
                     write!(out, "<{number_tag}{attributes}>{shown}</{number_tag}>")
+                }
+                (Part::Styled(class, inner), Markup::Svg) if class == ACCENT => {
+                    write!(out, "{}", accent_in_svg(&inner.for_machine()))
                 }
                 (Part::Styled(class, inner), _)
                     if let Some([open, close]) = script_marks(class, inner, markup) =>

@@ -11,7 +11,7 @@ use super::figure::{Figure, GAP, Row};
 use super::panel::{Label, Panel, TEXT_SIZE};
 use super::shape::{Shape, group, rect, rounded};
 use super::{palette, text};
-use crate::facts::phrase::Phrase;
+use crate::facts::phrase::{Phrase, phrase};
 use crate::spanish::digits::Style;
 use crate::text::xml;
 
@@ -98,9 +98,10 @@ impl Sheet<'_> {
         }
         for readout in &row.readouts {
             let (middle, y) = (self.width / 2.0, top + LINE_HEIGHT / 2.0);
-            let (label, value) = (&readout.label, readout.signed_value());
+            let label = phrase![readout.label.clone(), if readout.sign.is_empty() { ":" } else { "" }];
+            let value = readout.signed_value();
             let sides = [
-                Label::new((middle - 3.0, y), label.clone()).ending(),
+                Label::new((middle - 3.0, y), label).ending(),
                 Label::new((middle + 3.0, y), value).starting(),
             ];
             self.shapes.extend(sides.map(|side| side.size(CAPTION_SIZE).shape(self.style)));

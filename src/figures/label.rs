@@ -4,7 +4,7 @@ use num_traits::Signed;
 
 use crate::diagnostic::Refusal;
 use crate::facts::Fact;
-use crate::facts::phrase::{LOWERED, Notation, Part, Phrase, RAISED, VARIABLE};
+use crate::facts::phrase::{ACCENT, LOWERED, Notation, Part, Phrase, RAISED, VARIABLE, phrase};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::formula::Typesetter;
 use crate::formula::line::{self, Piece};
@@ -14,6 +14,8 @@ use crate::maths::syntax::numerals;
 use crate::text::reserved;
 
 pub const MAX_LETTERS: usize = 120;
+/// The combining arrow and hat.
+const ACCENTS: [char; 2] = ['\u{20d7}', '\u{302}'];
 
 /// The numbers that are typed in a label are the author's choice.
 pub fn with_chosen_numbers(text: &str) -> Phrase {
@@ -51,6 +53,10 @@ fn phrase_of(pieces: Vec<Piece>, label: &Phrase) -> Phrase {
     for piece in pieces {
         let phrase = match piece {
             Piece::Text(text) if let Some(part) = part_at(&text, label) => Phrase(vec![part.clone()]),
+            Piece::Text(text) if text.ends_with(ACCENTS) => {
+                let (base, accent) = text.split_at(text.trim_end_matches(ACCENTS).len());
+                phrase![base, Phrase::from(accent).styled(ACCENT)]
+            }
             // The only prime in the fonts is made to be raised by MathML, and would lie on the line.
             Piece::Text(text) => text.replace('′', "’").replace('″', "’’").into(),
             Piece::Variable(letter) => Phrase::from(letter).styled(VARIABLE),

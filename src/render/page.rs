@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::body::Body;
 use super::prose::Rich;
 use crate::document::references::References;
+use crate::facts::phrase::{Notation, Phrase, phrase};
 use crate::figures::figure::{Figure, Row};
 use crate::marks::insert::{Insert, Inserts};
 use crate::marks::position::{Span, mark};
@@ -79,7 +80,10 @@ impl Summary {
         let figures: Vec<&Figure> = drawings.iter().filter_map(|drawing| drawing.figure()).collect();
         let mut rows = Vec::from_iter(figures.iter().flat_map(|figure| figure.rows.clone()));
         if figures.iter().all(|figure| figure.is_step) {
-            let panels = Vec::from_iter(rows.into_iter().flat_map(|row| row.panels));
+            let numbered = rows.into_iter().flat_map(|row| row.panels).zip(1..);
+            let panels = Vec::from_iter(numbered.map(|(panel, number)| {
+                panel.titled(phrase!["Paso ", Phrase::label(Notation::Counter, number)])
+            }));
             let columns = panels.len().isqrt().max(2);
             rows = vec![Row::new(panels, columns, 1.0)];
         }

@@ -236,6 +236,8 @@ fn a_mistake_points_at_its_place_and_suggests_what_was_meant() {
         claim distance(A, B) ⇒ 8:7 `distance(A, B)` is a number, and a condition
         show A + 1 ⇒ does not take a point and a number
         show derivative(f, A.x) ⇒ its value at a is `f'(a)`
+        n = slider(0,5,step=0,5) ⇒ 8:23 expected another named argument, and found `5`; in a scene, decimals have a point
+        show rotate(B, 90) ⇒ in radians unless it has its sign
         axes(x=[3, 1]) ⇒ 8:8 a range is two numbers
         g(x) = g(x)¶show g(1) ⇒ too deeply
         show sum(sum(sum(i, i, 1, 999), j, 1, 999), k, 1, 999) + sum(sum(i*j, i, 1, 9999), j, 1, 9999) ⇒ too long
@@ -341,4 +343,25 @@ fn the_examples_of_the_manual_build_in_silence() {
     let site = Site::saying(&scenes.join("\n\n")).with("content/euler.md", first);
     assert_eq!(site.run("build --level strict").passes().err, "");
     assert_eq!(texts(&site.read("dist/euler.html"), ".prose > p"), ["Al principio, H=(2,2)."]);
+}
+
+#[test]
+fn the_view_holds_what_is_worth_seeing() {
+    // Gives the left, right, bottom and top of a scene's view.
+    let view = |lines: &str| {
+        let data: serde_json::Value =
+            serde_json::from_str(&texts(&site(lines, "").built().page(), ".drawing > script")[0]).unwrap();
+        let number = |path: &str| data.pointer(&format!("/view/{path}")).unwrap().as_f64().unwrap();
+        let (left, top) = (number("left"), number("top"));
+        [left, left + number("size/0") / number("scale/0"), top - number("size/1") / number("scale/1"), top]
+    };
+    let [left, right, bottom, top] = view("r = slider(1, 5, value=1)\ndraw circle((0, 0), r)");
+    assert!(left < -5.0 && right > 5.0 && bottom < -5.0 && top > 5.0);
+    let [_, right, bottom, top] = view("k = slider(0, 1, value=1)\ndraw graph(k * (x - 8) * (x - 12))");
+    assert!(right > 12.0 && bottom < -4.0 && top < 20.0, "{right} {bottom} {top}");
+    let [left, right, ..] = view(
+        "F = point(0, 1)\nQ = point(2, -1, on=line((-4, -1), (4, -1)))\n\
+        P = intersection(perpendicular_bisector(F, Q), line(Q, Q + (0, 1)))\ndraw locus(P, Q), P",
+    );
+    assert!(right - left < 20.0, "{left} {right}");
 }

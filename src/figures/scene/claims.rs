@@ -102,7 +102,12 @@ impl<'p> Test<'_, 'p> {
             message += &format!("; its sides are {a}{unit} and {b}{unit}");
         }
         let problem = Problem::of(&self.claim.expr.span, Refusal::new(Code::FalseStatement, message));
-        if position.is_empty() {
+        let is_beyond_turns = |sides: [Term; 2]| {
+            sides.iter().filter_map(|side| side.constant()).any(|side| side.float() > 15.0)
+        };
+        if condition.are_angles && condition.sides.is_some_and(is_beyond_turns) {
+            return problem.hint("an angle is in radians unless it has its sign, as `180°` does");
+        } else if position.is_empty() {
             return problem;
         }
         problem.hint(
@@ -232,7 +237,7 @@ pub fn test<'p>(scene: &Construction<'p>, claim: &Claim<'p>, view: &View) -> Out
     if held < if is_complete { 1 } else { LEAST_POSITIONS } {
         let why = match held {
             _ if test.budget.left() == 0 => "working it out would take too long",
-            0 => "something in it never exists",
+            0 => "something in it never exists; `show` each of its parts to see which",
             _ => "something in it exists at hardly any position",
         };
         return Err(Problem::of(

@@ -17,6 +17,9 @@ use crate::maths::number::budget::Budget;
 use crate::maths::number::exact::ArithmeticError;
 use crate::spanish::digits::Style;
 
+/// A point whose coordinates are longer fractions than this prints rounded.
+const MAX_DENOMINATOR: u32 = 1000;
+
 pub struct Values<'p, 'a> {
     /// What the names of its facts start with.
     pub prefix: &'a str,
@@ -76,9 +79,12 @@ impl Values<'_, '_> {
         if let [(_, Node::Fact(x)), (_, Node::Fact(y)), ..] = &members[..]
             && value.coordinates().is_some()
         {
-            let coordinate = |fact: &Arc<Fact>| match fact.error() {
-                Some(_) => numerals::shown(fact, numerals::DECIMALS, self.style).0,
-                None => Printed::exactly(fact.clone()).into(),
+            let is_short = [x, y]
+                .iter()
+                .all(|fact| fact.error().is_none() && *fact.value.denom() <= MAX_DENOMINATOR.into());
+            let coordinate = |fact: &Arc<Fact>| match is_short {
+                true => Printed::exactly(fact.clone()).into(),
+                false => numerals::shown(fact, numerals::DECIMALS, self.style).0,
             };
             let pair = numerals::pair([x, y].map(coordinate), self.style);
             members.push((TEXT.into(), Node::Phrase(pair)));

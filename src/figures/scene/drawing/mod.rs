@@ -6,6 +6,7 @@ mod marks;
 mod outline;
 mod placing;
 mod sketch;
+mod survey;
 pub mod view;
 
 use axes::{Axes, round_size};

@@ -67,6 +67,7 @@ pub struct Construction<'p> {
     pub claims: Vec<Claim<'p>>,
     pub frame: Option<Frame<'p>>,
     pub alt: Option<Word>,
+    pub needs_even_scales: bool,
 }
 
 /// Finds a named argument by its spellings.
@@ -105,6 +106,7 @@ impl<'p> Construction<'p> {
             claims: Vec::new(),
             frame: None,
             alt: None,
+            needs_even_scales: false,
         }
     }
 

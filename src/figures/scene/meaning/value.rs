@@ -157,6 +157,7 @@ impl<'p> Value<'p> {
                 ("area", polygon::area(vertices).into()),
                 ("perimeter perimetro", polygon::perimeter(vertices).into()),
             ],
+            Shape::Region(region) => vec![("area", region.area().into())],
             _ => shape.circle().map_or(Vec::new(), |circle| {
                 vec![("center centre centro", circle.centre.into()), ("radius radio", circle.radius().into())]
             }),

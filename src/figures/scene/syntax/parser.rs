@@ -211,8 +211,16 @@ impl<'a> Parser<'a> {
                 let name = self.word()?;
                 self.bump();
                 named.push(Setting { name, value: Some(self.expression()?) });
-            } else {
+            } else if named.is_empty() {
                 arguments.push(self.expression()?);
+            } else {
+                let problem = self.expected("another named argument");
+                let is_number = matches!(self.ahead(0), Some(Kind::Number(_)));
+                return Err(if is_number {
+                    problem.hint("in a scene, decimals have a point: `1.5`")
+                } else {
+                    problem
+                });
             }
             if !self.sees(0, ")") && !self.eat(",") {
                 return Err(self.expected("`,` or `)`"));

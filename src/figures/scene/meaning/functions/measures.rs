@@ -37,7 +37,7 @@ pub const ALL: &[Function] = &[
     function("parallel paralelas paralelos", "(line, line)", |_, values| {
         directions(values).map(|[a, b]| Value::condition(are_parallel(a, b)))
     }),
-    function("perpendicular perpendiculares", "(line, line)", |_, values| {
+    function("perpendicular perpendiculares", "(line, line), unlike `perpendicular_through`", |_, values| {
         directions(values).map(|[a, b]| Value::condition(are_parallel(a.turned(), b)))
     }),
     function("lies_on esta_en", "(point, line, circle or graph)", |_, values| {

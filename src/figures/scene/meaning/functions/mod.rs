@@ -18,6 +18,10 @@ use crate::figures::scene::program::term::Term;
 use crate::figures::scene::syntax::{Expr, Setting, Span, Word, is_among};
 use crate::maths::syntax::function::Function as Named;
 
+/// What these make looks right only if both axes have one scale.
+const KEEP_RIGHT_ANGLES: [&str; 6] =
+    ["rotate", "reflect", "foot", "perpendicular_through", "perpendicular_bisector", "angle_bisector"];
+
 /// Why a function gives nothing.
 pub enum Misuse {
     /// Its arguments are of the wrong sorts.
@@ -192,6 +196,8 @@ impl<'p> Construction<'p> {
         } else {
             accept_only(named, &[])?;
         }
+        self.needs_even_scales |= function
+            .is_some_and(|function| KEEP_RIGHT_ANGLES.iter().any(|name| is_among(name, function.names)));
         let answer = match (function, of_formulas) {
             (Some(function), _) => (function.run)(self, &values),
             (None, named) => named.needed().and_then(|named| arithmetic::named(named, &values)),

@@ -56,7 +56,11 @@ pub const ALL: &[Function] = &[
     function("line recta", "(point, point) or (point, vector)", |_, values| straight(values, Reach::Line)),
     function("ray semirrecta", "(point, point) or (point, vector)", |_, values| straight(values, Reach::Ray)),
     function("vector", "(point, point), (point) or (x, y)", vector),
-    function("polygon poligono", "(point, point, point, …) or (point, point, number of sides)", polygon_of),
+    function(
+        "polygon poligono triangle triangulo",
+        "(point, point, point, …) or (point, point, number of sides)",
+        polygon_of,
+    ),
     function(
         "circle circunferencia circulo",
         "(centre, point), (centre, radius) or (point, point, point)",
@@ -76,7 +80,7 @@ pub const ALL: &[Function] = &[
         exactly(values).map(|[a, b]| Straight::perpendicular_bisector(a, b).into())
     }),
     function("angle_bisector bisectriz", "(point, vertex, point) or (line, line)", angle_bisector),
-    function("parallel_through paralela_por", "(point, line)", |_, values| {
+    function("parallel_through paralela_por paralela", "(point, line)", |_, values| {
         point_and_line(values).map(|(point, line)| Straight::line_along(point, line.direction()).into())
     }),
     function("perpendicular_through perpendicular_por", "(point, line)", |_, values| {
@@ -90,6 +94,10 @@ pub const ALL: &[Function] = &[
     ),
     function("rotate gira rota", "(object, angle) or (object, angle, centre)", |scene, values| {
         let (angle, centre) = (values.get(1).and_then(Value::number).needed()?, centre(scene, values)?);
+        let is_degrees = |typed: i32| typed.abs() >= 15 && typed % 5 == 0;
+        if whole_number(&values[1]).is_ok_and(is_degrees) {
+            return Err(Misuse::Other("an angle is in radians unless it has its sign, as `90°` does"));
+        }
         moved(&values[0], &|point| centre + (point - centre).times(Point::at_angle(angle)), false)
     }),
     function("dilate homotecia", "(object, factor) or (object, factor, centre)", |scene, values| {
