@@ -4,7 +4,7 @@ use num_traits::Signed;
 
 use crate::diagnostic::Refusal;
 use crate::facts::Fact;
-use crate::facts::phrase::{ACCENT, LOWERED, Notation, Part, Phrase, RAISED, VARIABLE, phrase};
+use crate::facts::phrase::{ACCENT, LOWERED, Notation, Part, Phrase, RAISED, VARIABLE};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::formula::Typesetter;
 use crate::formula::line::{self, Piece};
@@ -48,18 +48,31 @@ fn part_at<'a>(placeholder: &str, label: &'a Phrase) -> Option<&'a Part> {
     label.0.get(reserved::placeholders(placeholder).next()?.1)
 }
 
+/// The only prime in the fonts is made to be raised by MathML, and would lie on the line.
+fn upright(text: &str) -> Phrase {
+    text.replace('′', "’").replace('″', "’’").into()
+}
+
+/// Parts a text from its accents, which the fonts would draw beside their letters.
+fn with_accents(text: &str, set: impl Fn(&str) -> Phrase) -> Phrase {
+    let mut parts = Vec::new();
+    for piece in text.split_inclusive(ACCENTS) {
+        let (base, accent) = piece.split_at(piece.trim_end_matches(ACCENTS).len());
+        parts.extend(set(base).0);
+        if !accent.is_empty() {
+            parts.extend(Phrase::from(accent).styled(ACCENT).0);
+        }
+    }
+    Phrase(parts)
+}
+
 fn phrase_of(pieces: Vec<Piece>, label: &Phrase) -> Phrase {
     let mut parts = Vec::new();
     for piece in pieces {
         let phrase = match piece {
             Piece::Text(text) if let Some(part) = part_at(&text, label) => Phrase(vec![part.clone()]),
-            Piece::Text(text) if text.ends_with(ACCENTS) => {
-                let (base, accent) = text.split_at(text.trim_end_matches(ACCENTS).len());
-                phrase![base, Phrase::from(accent).styled(ACCENT)]
-            }
-            // The only prime in the fonts is made to be raised by MathML, and would lie on the line.
-            Piece::Text(text) => text.replace('′', "’").replace('″', "’’").into(),
-            Piece::Variable(letter) => Phrase::from(letter).styled(VARIABLE),
+            Piece::Text(text) => with_accents(&text, upright),
+            Piece::Variable(letter) => with_accents(&letter, |letter| Phrase::from(letter).styled(VARIABLE)),
             Piece::Numeral(digits) => Phrase::label(Notation::Formula, digits),
             Piece::Space => "\u{2009}".into(),
             Piece::Raised(inner) => phrase_of(inner, label).styled(RAISED),

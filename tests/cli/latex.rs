@@ -170,6 +170,7 @@ fn a_label_reads_latex_as_prose_does() {
         (r"\(x \in \R\)", "x ∈ ℝ"),
         (r"$\frac{1}{2x}$", "1/(2x)"),
         (r"$0{,}5\,\bar x$", "0,5 x\u{305}"),
+        (r"$\vec u + \hat A$", "u→ + A^"),
     ];
     let mut page = String::new();
     for (index, (label, _)) in labels.iter().enumerate() {
