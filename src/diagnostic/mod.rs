@@ -93,7 +93,7 @@ impl Refusal {
             code,
             severity: Severity::Fault,
             message,
-            hint,
+            hint: hint.map(Into::into),
             file,
             place,
             premises: Box::default(),
@@ -109,12 +109,13 @@ pub struct WrongNumber {
     pub expected: String,
 }
 
+/// Its rarer parts are boxed, because many functions return one.
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub code: Code,
     pub severity: Severity,
     pub message: String,
-    pub hint: Option<String>,
+    pub hint: Option<Box<str>>,
     pub file: String,
     pub place: Option<Place>,
     /// The definitions and conditions that a statement fails with.
@@ -135,7 +136,7 @@ impl Fault {
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Fault {
-        Fault { hint: Some(hint.into()), ..self }
+        Fault { hint: Some(hint.into().into()), ..self }
     }
 
     /// Points at what a statement was judged with, and names those places in the message too.

@@ -42,7 +42,7 @@ impl Fault {
             group = with_line(group, premise, Some("given this"));
         }
         if let Some(hint) = &self.hint {
-            group = group.element(Level::HELP.message(hint.as_str()));
+            group = group.element(Level::HELP.message(&**hint));
         }
         Renderer::plain().term_width(2 * CONTEXT).render(&[group])
     }

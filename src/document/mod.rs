@@ -69,13 +69,16 @@ pub struct Context<'a> {
     pub citable: &'a Citable,
     /// The files that its code blocks include.
     pub included: &'a [Included],
-    /// The page's file, and the scenes in it: the bytes of each, and the placeholder of its drawing.
-    pub scenes: Option<(Span, &'a [(Range<usize>, String)])>,
+    /// The page's file, and the scenes in it.
+    pub scenes: Option<(Span, &'a [DrawnScene])>,
     /// The profiles that the build was asked for.
     pub profiles: &'a [String],
     /// Whether a link to a `.qmd` or `.Rmd` file leads to a page.
     pub has_quarto_pages: bool,
 }
+
+/// The bytes of a scene in its source, and the placeholder of its drawing.
+pub type DrawnScene = (Range<usize>, String);
 
 impl<'a> Context<'a> {
     /// The context of a text that cites and includes nothing.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Fault, Faults, Place, Refusal};
+use crate::document::DrawnScene;
 use crate::facts::node::Node;
 use crate::facts::site::SiteFacts;
 use crate::figures::scene::{self, Surroundings};
@@ -20,8 +21,7 @@ pub const ROOT: &str = "scene";
 
 #[derive(Default)]
 pub struct Scenes {
-    /// Where each is in its source, and the placeholder of its drawing.
-    pub drawings: Vec<(Range<usize>, String)>,
+    pub drawings: Vec<DrawnScene>,
     /// The values of those that have a name.
     pub facts: Vec<(String, Node)>,
 }

@@ -62,7 +62,7 @@ pub fn excuse(failures: &mut [(&mut Fault, &Moduli)], text: &str) {
         };
         let finding = fault.message.split_once(": ").map_or("", |parts| parts.1);
         let message = format!("this holds only modulo {modulus}, {why}: {finding}");
-        let hint = Some(format!("to check the text in that arithmetic, add `--modulus {modulus}`"));
+        let hint = Some(format!("to check the text in that arithmetic, add `--modulus {modulus}`").into());
         **fault = Fault { code: Code::Doubtful, message, hint, ..fault.clone() }.into_warning();
     }
 }

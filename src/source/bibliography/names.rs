@@ -37,8 +37,8 @@ fn words(written: &str) -> Vec<&str> {
 /// Where the surnames start in a name with no comma: at its first particle, or else at its last word.
 fn start_of_family(words: &[&str]) -> usize {
     let is_particle = |word: &&str| {
-        !(word.starts_with('{') && !word.starts_with("{\\"))
-            && latex::text(word).starts_with(char::is_lowercase)
+        let is_protected = word.starts_with('{') && !word.starts_with("{\\");
+        !is_protected && latex::text(word).starts_with(char::is_lowercase)
     };
     let last = words.len() - 1;
     match words[..last].iter().position(is_particle) {
