@@ -41,6 +41,10 @@ pub enum Origin {
         method: String,
         second_proof: Option<String>,
     },
+    /// A chunk of a page, or an expression in its text.
+    Code {
+        method: String,
+    },
     Calc {
         reads_facts: bool,
         /// Whether the calculation reads facts, and each of them has a second proof.
@@ -75,7 +79,10 @@ impl Fact {
     }
 
     pub fn is_computed(&self) -> bool {
-        matches!(*self.origin, Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. })
+        matches!(
+            *self.origin,
+            Origin::Solver { .. } | Origin::Code { .. } | Origin::Calc { .. } | Origin::Scene { .. }
+        )
     }
 
     pub fn second_proof(&self) -> Option<&str> {
@@ -100,7 +107,9 @@ impl Fact {
     /// The HTML attribute that marks the fact on a page.
     pub fn attribute(&self) -> &'static str {
         match *self.origin {
-            Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. } => "data-fact",
+            Origin::Solver { .. } | Origin::Code { .. } | Origin::Calc { .. } | Origin::Scene { .. } => {
+                "data-fact"
+            }
             Origin::Given { .. } => "data-given",
             Origin::Chosen => "data-chosen",
             Origin::Index => "data-index",

@@ -11,6 +11,10 @@ use crate::spanish::digits::{Style, roman};
 use crate::spanish::words::{self, Agreement};
 use crate::spanish::{capitalised, nouns};
 
+/// A float with more digits than this has not been rounded by its author, and is shown with fewer.
+const MAX_FLOAT_DIGITS: i32 = 12;
+const SHOWN_FLOAT_DIGITS: i32 = 7;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberFormat {
     Digits,
@@ -90,14 +94,26 @@ impl Printed {
         {
             // Skip to the first digit of the difference, since no earlier one can show it.
             let gap = exact::digits_before_point(&(&self.fact.value - self.value()));
-            self.rounding = self.rounding.map(|power| gap.min(power - 1));
+            self.rounding = self.last_place().map(|power| gap.min(power - 1));
         }
         self
     }
 
+    /// The power of ten that it is rounded to: the one asked for, or else one that shortens a float of a page's code.
+    fn last_place(&self) -> Option<i32> {
+        let is_decimal = matches!(self.form, NumberFormat::Digits | NumberFormat::Percent);
+        if self.rounding.is_some() || !is_decimal || !matches!(*self.fact.origin, Origin::Code { .. }) {
+            return self.rounding;
+        }
+        let before_point = exact::digits_before_point(&self.fact.value);
+        let decimals = exact::decimals_needed(&self.fact.value)? as i32;
+        let is_long = decimals > 0 && before_point + decimals > MAX_FLOAT_DIGITS;
+        is_long.then(|| (before_point - SHOWN_FLOAT_DIGITS).min(0))
+    }
+
     /// The value after rounding.
     pub fn value(&self) -> Rational {
-        match self.rounding.map(power_of_ten) {
+        match self.last_place().map(power_of_ten) {
             Some(step) => (&self.fact.value / &step).round() * step,
             None => self.fact.value.clone(),
         }
@@ -145,7 +161,7 @@ impl Printed {
             || value.is_integer().then(|| value.to_integer()).ok_or_else(|| refuse("not a whole number"));
         let in_units = if self.unit() == 0 { value.clone() } else { &value / power_of_ten(self.unit()) };
         let plain = || {
-            let asked = self.rounding.map(|power| (self.unit() - power).max(0) as usize);
+            let asked = self.last_place().map(|power| (self.unit() - power).max(0) as usize);
             let decimals = asked.or_else(|| exact::decimals_needed(&in_units));
             let endless = "whose decimals never end; ask for `| round(decimals=2)`, \
                            `| percent(decimals=1)` or `| fraction`";
@@ -195,7 +211,7 @@ impl Printed {
         if *self.fact.origin == Origin::Index {
             attributes.push(("data-notation", "index".into()));
         }
-        attributes.extend(self.rounding.map(|power| ("data-round", exact::plain(&power_of_ten(power)))));
+        attributes.extend(self.last_place().map(|power| ("data-round", exact::plain(&power_of_ten(power)))));
         match self.form {
             NumberFormat::Binary { .. } => attributes.push(("data-base", "2".into())),
             NumberFormat::Roman => attributes.push(("data-base", "roman".into())),

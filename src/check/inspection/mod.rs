@@ -200,7 +200,7 @@ impl<'a, 't> Inspection<'a, 't> {
             }
         };
         let kind = match *fact.origin {
-            Origin::Solver { .. } | Origin::Calc { .. } | Origin::Scene { .. } => {
+            Origin::Solver { .. } | Origin::Code { .. } | Origin::Calc { .. } | Origin::Scene { .. } => {
                 Kind::Computed(name.clone())
             }
             Origin::Given { .. } => Kind::Given(name.clone()),

@@ -206,7 +206,7 @@ local(envir = new.env(parent = baseenv()), {
   }
 
   write_variables <- function(wanted) {
-    for (name in sort(ls(page), method = "radix")) {
+    for (name in sort(enc2utf8(ls(page)), method = "radix")) {
       value <- get(name, page)
       if (!is.atomic(value) && !(is.list(value) && (is.data.frame(value) || !is.object(value) || name %in% wanted))) next
       json <- if (utils::object.size(value) < 8 * 10 * max_values) tryCatch({

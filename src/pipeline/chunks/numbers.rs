@@ -15,9 +15,6 @@ use crate::marks::insert::{Insert, Inserts};
 use crate::maths::number::exact::{self, Rational, power_of_ten, whole};
 use crate::text::reserved;
 
-/// A float with more digits than this has not been rounded by its author, and is shown with fewer.
-const MAX_WHOLE_DIGITS: i32 = 12;
-const SHOWN_DIGITS: i32 = 7;
 /// A float outside these powers of ten is written with one.
 const PLAIN_POWERS: std::ops::Range<i32> = -7..15;
 
@@ -55,15 +52,9 @@ impl Numbers<'_> {
         self.inserts.placeholder(Insert::Number(printed))
     }
 
-    fn shortened(&mut self, value: Rational) -> String {
-        let before_point = exact::digits_before_point(&value);
-        let digits = before_point + exact::decimals_needed(&value).unwrap_or(0) as i32;
-        let (is_long, printed) = (digits > MAX_WHOLE_DIGITS && !value.is_integer(), self.fact(value, false));
-        self.placeholder(if is_long {
-            printed.with_significant_digits(SHOWN_DIGITS.max(before_point))
-        } else {
-            printed
-        })
+    fn decimal(&mut self, value: Rational) -> String {
+        let printed = self.fact(value, false);
+        self.placeholder(printed)
     }
 
     /// Gives LaTeX, and whether that needs a formula around it.
@@ -76,13 +67,10 @@ impl Numbers<'_> {
         };
         let power = exact::digits_before_point(&value) - 1;
         if value.is_zero() || PLAIN_POWERS.contains(&power) {
-            return (self.shortened(value), false);
+            return (self.decimal(value), false);
         }
-        let mantissa = self.shortened(value / power_of_ten(power));
-        let [ten, power] = [10, power].map(|number| {
-            let printed = self.fact(whole(number), false);
-            self.placeholder(printed)
-        });
+        let mantissa = self.decimal(value / power_of_ten(power));
+        let [ten, power] = [10, power].map(|number| self.decimal(whole(number)));
         (format!("{mantissa} \\cdot {ten}^{{{power}}}"), true)
     }
 
@@ -175,7 +163,7 @@ impl Numbers<'_> {
                 .name("power")
                 .and_then(|power| exact::parse_decimal(&format!("{plain}{}", power.as_str())))
             {
-                Some(value) => Some(self.shortened(value)),
+                Some(value) => Some(self.decimal(value)),
                 None => self.as_written(&plain, NumberFormat::Digits),
             };
             format!("{operator}{}", number.unwrap_or(plain))

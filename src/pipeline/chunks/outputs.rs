@@ -117,7 +117,7 @@ impl<'a> Writer<'a> {
             }
             None => method += ", escrito en el texto",
         }
-        Arc::new(Origin::Solver { topic: super::ROOT.into(), method: method + ".", second_proof: None })
+        Arc::new(Origin::Code { method: method + "." })
     }
 
     fn numbers(&self, index: usize, meaning: String, origin: Arc<Origin>) -> Numbers<'a> {

@@ -31,6 +31,7 @@ fn groups(ledger: &Ledger, are_given: bool) -> Variable {
     let mut groups: BTreeMap<_, Vec<Variable>> = BTreeMap::new();
     for (fact, spots) in ledger.provenance.facts.iter().filter(|(fact, _)| fact.is_given() == are_given) {
         let family = match &*fact.origin {
+            Origin::Code { .. } => "code".into(),
             Origin::Solver { topic, .. } => topic.split('.').take(2).collect::<Vec<_>>().join("."),
             Origin::Given { .. } => String::new(),
             _ => "calc".into(),

@@ -8,7 +8,7 @@ use crate::text::address;
 /// How a fact was obtained, or its source.
 pub fn method(fact: &Fact) -> &str {
     match &*fact.origin {
-        Origin::Solver { method, .. } => method,
+        Origin::Solver { method, .. } | Origin::Code { method } => method,
         Origin::Calc { error: Some(_), .. } => {
             "Cálculo con más de cien cifras y una cota del error, que garantiza el redondeo. \
              Solo prueba la cuenta."
