@@ -6,6 +6,7 @@ mod bibliography;
 mod blocks;
 mod calculus;
 mod check;
+mod code;
 mod data;
 mod diagrams;
 mod faults;

@@ -159,3 +159,19 @@ fn a_file_that_a_solver_names_is_watched_wherever_it_is() {
     site.put("target/release/n", "42");
     assert!(events.any(|_| server.get("/a.html").contains(">42<")));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_solver_that_declares_its_inputs_runs_again_only_for_those() {
+    let settings =
+        "[solvers.mio]\ncommand = ['sh', '-c', 'echo >> .veces; cat datos/n']\ninputs = ['datos/*']";
+    let site = Site::saying("Es {{ mio }}").with("datos/n", "41").with("content/site.toml", settings);
+    let server = Server::start(&site);
+    let mut events = BufReader::new(server.ask("/.trebejo-events", "localhost")).lines().take(200);
+    site.put("content/foto.txt", "Foto");
+    assert!(events.any(|_| server.get("/foto.txt").contains("Foto")));
+    assert_eq!(site.read(".veces").lines().count(), 1);
+    site.put("datos/n.tmp", "43");
+    std::fs::rename(site.path("datos/n.tmp"), site.path("datos/n")).unwrap();
+    assert!(events.any(|_| server.get("/a.html").contains(">43<")));
+}
