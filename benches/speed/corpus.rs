@@ -55,6 +55,27 @@ pub fn write(root: &Path, pages: usize, is_illustrated: bool) -> std::io::Result
     Ok(())
 }
 
+/// Illustrated pages with three blocks of Python each, which are either run or shown with their results.
+pub fn write_with_code(root: &Path, is_run: bool) -> std::io::Result<()> {
+    write(root, 200, true)?;
+    fs::write(root.join("content/site.toml"), if is_run { "[code]\npython = [\"python3\"]" } else { "" })?;
+    for file in fs::read_dir(root.join("content"))?.flatten().filter(|file| file.file_name() != "site.toml") {
+        let mut text = fs::read_to_string(file.path())?;
+        for last in [10, 20, 30] {
+            let code = format!("n = {last}\ntotal = sum(range(n + 1))\nprint(total)");
+            text += &if is_run {
+                format!("\n```{{python}}\n{code}\n```\n\nSuman `{{python}} total`.\n")
+            } else {
+                let (total, calc) =
+                    (last * (last + 1) / 2, format!("{{{{ \"{last} * ({last} + 1) / 2\" | calc }}}}"));
+                format!("\n```python\n{code}\n```\n\n```output\n{total}\n```\n\nSuman {calc}.\n")
+            };
+        }
+        fs::write(file.path(), text)?;
+    }
+    Ok(())
+}
+
 /// Hugo gets the barest layout and writes nothing else; Trebejo uses its whole theme.
 pub fn write_hugo_settings(root: &Path, more: &str) -> std::io::Result<()> {
     ["content", "layouts"].iter().try_for_each(|folder| fs::create_dir_all(root.join(folder)))?;

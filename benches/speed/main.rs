@@ -177,6 +177,22 @@ fn race_on_book(folder: &Path, hugo: Option<PathBuf>, work: &Path) -> Result<()>
     Ok(())
 }
 
+/// A site whose chunks are all in the cache, against the same with their code and results typed in.
+fn race_on_chunks(work: &Path) -> Result<()> {
+    if find(Path::new("python3")).is_none() {
+        return Ok(());
+    }
+    let [with, without] = ["chunks", "typed"].map(|name| work.join(name));
+    corpus::write_with_code(&with, true)?;
+    corpus::write_with_code(&without, false)?;
+    let ours = |root: &Path| build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
+    ours(&with)?;
+    let ([cached, typed], _) = by_turns([&|| ours(&with), &|| ours(&without)], None::<fn() -> Result<Cost>>)?;
+    let more = (cached.seconds / typed.seconds - 1.0) * 100.0;
+    report("200 pages of cached chunks", cached, format!("{more:+.1} % against the same with none"));
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let (peers, folder) = (Peers::parse(), tempfile::tempdir()?);
     let work = folder.path();
@@ -236,6 +252,7 @@ fn main() -> Result<()> {
     let large = median(|| ours(&work.join("large")))?;
     report("10,000 pages", large, format!("{:.1}× the time of 1,000", large.seconds / small.seconds));
 
+    race_on_chunks(work)?;
     corpus::write_large_solver(&work.join("solver"))?;
     report("16 MiB from a solver", median(|| ours(&work.join("solver")))?, String::new());
     fs::write(work.join("long.md"), corpus::text_to_audit(64 << 20))?;
