@@ -27,7 +27,12 @@ enum Loudness {
 }
 
 /// Each kind of stray markup: its pattern, how loud it is, and its message.
-const STRAYS: [(&str, Loudness, &str); 14] = [
+const STRAYS: [(&str, Loudness, &str); 15] = [
+    (
+        r"@ref\(",
+        Loudness::Notice,
+        "bookdown's reference is shown as it is typed; label the chunk `fig-x` or `tbl-x`, and write `@fig-x`",
+    ),
     (
         r"\$\$|\\begin\{",
         Loudness::Fault(Code::Latex),

@@ -107,6 +107,7 @@ fn script_marks(class: &str, inner: &Phrase, markup: Markup) -> Option<[&'static
         (LOWERED, Markup::Svg, _) => {
             [r#"<tspan dy="3" font-size="12.6">"#, "</tspan><tspan dy=\"-3\">\u{2009}</tspan>"]
         }
+        (RAISED, Markup::Html, _) => ["<sup>", "</sup>"],
         (RAISED, _, 1) => ["^", ""],
         (LOWERED, _, 1) => ["_", ""],
         (RAISED, ..) => ["^(", ")"],

@@ -62,7 +62,7 @@ fn needs_brackets(number: &PrintedNumber, before: &[Token], after: &[Token]) -> 
     }
     let is_bound = ["^", "!"].contains(&next) || ["/", "\\div"].contains(&last);
     let is_factor = is_operand(last) && !before.last().is_some_and(|space| space.contains("quad"));
-    (number.is_fraction && is_bound)
+    (number.is_fraction && (is_bound || next.starts_with(char::is_alphabetic)))
         || (number.is_negative && (is_bound || is_factor || OPERATORS.contains(&last)))
 }
 

@@ -139,6 +139,10 @@ impl FrontMatter {
         let is_withheld = [fields.flag("published"), fields.flag("publish")].contains(&Some(false));
         let [author, more_authors] =
             ["author", "authors"].map(|key| fields.read(key, "a name or a list of names", authors));
+        // Quarto and R Markdown name the kind of file to write, which here is always the same.
+        for key in ["format", "output"] {
+            fields.borrowed(key);
+        }
         let mut front = FrontMatter {
             title: fields.field("title"),
             subtitle: fields

@@ -75,7 +75,8 @@ fn python_s_values_are_facts_written_the_spanish_way() {
         f\"{617 * 2:,}\" ⇒ 1234
         f\"{617 / 500:.3f}\".replace('.', ',') ⇒ 1,234
         f\"<b>*media* {5 / 2}\" ⇒ <b>*media* 2,5
-        2 > 1 ⇒ sí",
+        2 > 1 ⇒ sí
+        f\"{7 / 3e9:.2e}\" ⇒ 2,33·10−9",
     );
     let setup =
         chunk("python", "#| include: false\nfrom fractions import Fraction\nimport numpy as np, sympy as sp");
@@ -95,6 +96,7 @@ fn r_s_values_are_facts_and_agree_with_its_variables() {
         sprintf('%.2f', var(x) * 3) ⇒ 7,00
         format(sum(x) * 1000, big.mark = ',') ⇒ 7000
         d$año[2] ⇒ 4
+        mean(c(x, NA)) ⇒ NA
         n <- n + 1; n ⇒ 8",
     );
     let setup = chunk(
@@ -335,4 +337,38 @@ fn the_example_of_the_manual_builds() {
     let Some(site) = python("math", "") else { return };
     let site = site.with("content/a.md", page).built();
     assert_eq!(texts(&site.page(), ".prose > p data, figcaption data"), ["23", "50,7 %", "94,82528 %"]);
+}
+
+#[test]
+fn r_s_spanish_signs_are_read_as_it_means_them() {
+    let signs = "decimal.mark = ',', big.mark = '.'";
+    let text = chunk(
+        "r, echo=FALSE",
+        &format!(
+            "knitr::kable(data.frame(a = c(12345, 2000) * 2, b = c(3, 9001) / 4), format.args = list({signs}))"
+        ),
+    ) + &chunk(
+        "r, echo=FALSE",
+        &format!(
+            "bien <- function(x) format(x, {signs})\nk <- 617 * 2\noptions(OutDec = ',')\nknitr::kable(data.frame(c = k / 1000))"
+        ),
+    ) + "`r bien(k)`; `r paste('media', k / 8)`";
+    let Some(site) = r("'knitr'", &text) else { return };
+    let page = site.built().page();
+    assert_eq!(
+        texts(&page, "td, .prose > p"),
+        ["24 690", "0,75", "4000", "2250,25", "1,234", "1234; media 154,25"]
+    );
+}
+
+#[test]
+fn an_expression_in_a_formula_gets_the_brackets_that_it_needs() {
+    let code = chunk(
+        "python",
+        "#| include: false\nimport sympy as sp\nx, y = sp.symbols('x y')\ng, h = x + y, sp.Rational(2, 3)",
+    );
+    let prose = r"$a \cdot `{python} g`$ $`{python} x * y`^n$ $z = `{python} g` - b$ $`{python} h` x$ `{python} None`";
+    let Some(site) = python("sympy", &(code + prose)) else { return };
+    assert!(site.run("build").passes().err.contains("leaves a gap"));
+    assert_eq!(texts(&site.page(), "math"), ["a⋅(x+y)", "(xy)n", "z=x+y−b", "(2/3)x"]);
 }

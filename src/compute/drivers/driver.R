@@ -72,9 +72,9 @@ local(envir = new.env(parent = baseenv()), {
     if (is.list(values)) return(vapply(values, function(value) cells(paste(format(value), collapse = ", ")), ""))
     if (inherits(values, c("bigz", "bigq", "fractions"))) return(sprintf('{"number":%s}', quoted(as.character(values))))
     found <- if (is.logical(values)) sprintf('{"flag":%s}', tolower(values))
-      else if (is.numeric(values)) sprintf(ifelse(abs(values) < 2^53 & values %% 1 == 0, '{"number":"%.0f"}', '{"float":"%.15g"}'), as.numeric(values))
+      else if (is.numeric(values)) sprintf(ifelse(is.finite(values) & abs(values) < 2^53 & values %% 1 == 0, '{"number":"%.0f"}', '{"float":"%.15g"}'), as.numeric(values))
       else sprintf('{"text":%s}', quoted(values))
-    ifelse(is.na(values), '{"text":"NA"}', found)
+    as.character(ifelse(is.na(values), '{"text":"NA"}', found))
   }
 
   as_json <- function(value) {

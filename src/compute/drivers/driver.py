@@ -241,7 +241,7 @@ def run(index: int, code: str, is_inline: bool) -> None:
             value = eval(compile(ast.Expression(statement.value), name, "eval"), vars(page))
             if is_inline and is_last:
                 items = plain(value) if not is_from(value, "sympy") else value
-                cells = [cell(item) for item in (items if isinstance(items, (list, tuple)) else [value])]
+                cells = [cell(item) for item in (items if isinstance(items, (list, tuple)) else [value]) if value is not None]
                 used = [chunk_of[node.id] for node in ast.walk(statement) if getattr(node, "id", None) in chunk_of]
                 emit("value", {"cells": cells, "is_typed": is_typed(statement.value), "step": max(used, default=None)})
             else:

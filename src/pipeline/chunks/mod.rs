@@ -4,6 +4,8 @@ mod figures;
 mod numbers;
 mod outputs;
 mod settings;
+mod signs;
+mod surroundings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -13,6 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use outputs::Writer;
 use regex::Regex;
 use settings::Settings;
+use surroundings::Surroundings;
 
 use crate::compute::Runner;
 use crate::compute::cache::Entry;
@@ -23,7 +26,7 @@ use crate::diagnostic::{Faults, parallel};
 use crate::facts::node::Node;
 use crate::facts::own_solver::Solution;
 use crate::marks::insert::Inserts;
-use crate::regions::{self, Finder};
+use crate::regions;
 use crate::source::chunks::{Chunk, Language};
 use crate::source::{Page, Sources};
 use crate::template::{self, Names, Variable};
@@ -125,22 +128,6 @@ pub fn run(sources: &Sources, runner: &Runner, faults: &mut Faults) -> Transcrip
     }
 }
 
-/// The ranges of a text that are formulas.
-fn formulas(text: &str) -> Vec<Range<usize>> {
-    let (mut finder, mut formulas, mut done) = (Finder::new(text), Vec::new(), 0);
-    for (at, sign) in text.match_indices(['$', '\\', '`']) {
-        if at < done {
-            continue;
-        }
-        done = match finder.formula(at) {
-            Some(formula) => formulas.push_mut(formula.range).end,
-            None if sign == "`" => finder.code_end(at),
-            None => at + if sign == "\\" { 2 } else { 1 },
-        };
-    }
-    formulas
-}
-
 impl Transcripts {
     /// The events of each step, and the variables if the page may use any.
     fn events(
@@ -176,7 +163,7 @@ impl Transcripts {
             Vec::from_iter(chunks.iter().map(|chunk| range_in_body(chunk, page))),
         );
         let formulas = if chunks.iter().any(|chunk| chunk.is_inline) {
-            formulas(&template::masked(body, &ranges))
+            surroundings::formulas(&template::masked(body, &ranges))
         } else {
             Vec::new()
         };
@@ -194,11 +181,12 @@ impl Transcripts {
                 .map(std::mem::take);
             counts[language] += 1;
             let text = if chunk.is_inline {
-                let enclosing = formulas.get(formulas.partition_point(|formula| formula.end <= range.start));
-                let is_in_formula = enclosing.is_some_and(|formula| formula.contains(&range.start));
-                events.map_or(FAILED.into(), |events| writer.inline(index, &events, is_in_formula))
+                let surroundings = Surroundings::of(&range, body, &formulas);
+                events.map_or(FAILED.into(), |events| writer.inline(index, &events, surroundings))
             } else {
-                let own = settings.of_chunk(chunk, events.as_deref().unwrap_or_default(), writer.faults);
+                let previous = chunks[..index].iter().rfind(|other| !other.is_inline).unwrap_or(chunk);
+                let own =
+                    settings.of_chunk(chunk, previous, events.as_deref().unwrap_or_default(), writer.faults);
                 let margin =
                     regions::continuation(regions::margin_before(body, range.start).unwrap_or_default());
                 writer.block(index, &own, events.as_deref()).replace('\n', &format!("\n{margin}"))

@@ -6,9 +6,10 @@ use std::sync::{Arc, LazyLock};
 use num_traits::Zero;
 use regex::{Captures, Regex};
 
+use super::signs::Signs;
 use crate::compute::inputs::quoted_texts;
 use crate::compute::transcript::Cell;
-use crate::facts::phrase::{Notation, Phrase};
+use crate::facts::phrase::{Notation, Phrase, RAISED, phrase};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::facts::{Fact, Origin};
 use crate::marks::insert::{Insert, Inserts};
@@ -36,8 +37,11 @@ pub struct Numbers<'a> {
     pub count: usize,
     pub meaning: String,
     pub origin: Arc<Origin>,
-    /// The code, whose own texts and formats tell how to read what it prints.
+    /// The code, whose own texts hold the numbers that were typed.
     pub code: &'a str,
+    pub signs: Signs,
+    /// Whether what it writes goes inside a formula.
+    pub is_in_formula: bool,
 }
 
 impl Numbers<'_> {
@@ -69,9 +73,23 @@ impl Numbers<'_> {
         if value.is_zero() || PLAIN_POWERS.contains(&power) {
             return (self.decimal(value), false);
         }
-        let mantissa = self.decimal(value / power_of_ten(power));
-        let [ten, power] = [10, power].map(|number| self.decimal(whole(number)));
-        (format!("{mantissa} \\cdot {ten}^{{{power}}}"), true)
+        (self.scientific_latex(value), true)
+    }
+
+    /// The three numbers of `2,5 · 10⁸`.
+    fn scientific(&mut self, value: Rational) -> [Printed; 3] {
+        let power = if value.is_zero() { 0 } else { exact::digits_before_point(&value) - 1 };
+        [value / power_of_ten(power), whole(10), whole(power)].map(|number| self.fact(number, false))
+    }
+
+    fn scientific_latex(&mut self, value: Rational) -> String {
+        let [mantissa, ten, power] = self.scientific(value).map(|number| self.placeholder(number));
+        format!("{mantissa} \\cdot {ten}^{{{power}}}")
+    }
+
+    fn scientific_prose(&mut self, value: Rational) -> String {
+        let [mantissa, ten, power] = self.scientific(value);
+        self.inserts.of_phrase(phrase![mantissa, "·", ten, Phrase::from(power).styled(RAISED)])
     }
 
     /// A numeral keeps the decimals that it was written with.
@@ -93,21 +111,13 @@ impl Numbers<'_> {
         static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"\A\+?([-−]?)([1-9][0-9]{0,2}(?:([., _\u{a0}\u{202f}'])[0-9]{3})+|0|[1-9][0-9]*)(?:([.,])([0-9]+))?\s*(%?)\z").unwrap()
         });
-        static COMMAS_GROUP: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#":[<>+\d]*,|big\.mark\s*=\s*["'],"#).unwrap());
-        static POINTS_GROUP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"big\.mark\s*=\s*["']\.|replace\(["'][,_]["'],\s*["']\."#).unwrap()
-        });
-        if text.contains(['e', 'E']) && exact::parse_decimal(text).is_some() {
-            return Some(self.float(text)).filter(|float| !float.1).map(|float| float.0);
-        }
         let found = NUMBER.captures(text)?;
         let part = |index: usize| found.get(index).map_or("", |part| part.as_str());
         let (mut units, mut decimals) = (part(2), part(5));
         // `1,234` and `1.234` have decimals, unless the code asks for that sign between thousands.
         let groups = match part(3) {
-            "," => COMMAS_GROUP.is_match(self.code),
-            "." => POINTS_GROUP.is_match(self.code),
+            "," => self.signs.group == Some(','),
+            "." => self.signs.group == Some('.'),
             _ => true,
         };
         if !groups && decimals.is_empty() && units.matches(part(3)).count() == 1 {
@@ -124,6 +134,7 @@ impl Numbers<'_> {
     /// Makes facts of the numerals in Markdown or LaTeX. One that stands in a text of the code was typed, and is left to
     /// the rule for numbers.
     pub fn in_text(&mut self, text: &str) -> String {
+        let text = &self.signs.as_plain(text);
         static FORMAT: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"\{[^{}]*[:\[(.a-z][^{}]*\}|%[-+ 0-9.]*[a-z]").unwrap());
         static NUMERAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+(?:[.,][0-9]+)?").unwrap());
@@ -136,10 +147,11 @@ impl Numbers<'_> {
         });
         let mut typed = BTreeSet::new();
         for (own, _) in quoted_texts(self.code) {
-            typed.extend(
-                NUMERAL.find_iter(&FORMAT.replace_all(own, " ")).map(|numeral| numeral.as_str().to_owned()),
-            );
+            let own = self.signs.as_plain(&FORMAT.replace_all(own, " "));
+            typed.extend(NUMERAL.find_iter(&own).map(|numeral| numeral.as_str().to_owned()));
         }
+        let is_all_latex = self.is_in_formula;
+        let is_in_formula = |before: &str| is_all_latex || before.matches('$').count() % 2 == 1;
         let replace = |found: &Captures| {
             let (whole, before) = (found.get_match(), &text[..found.get_match().start()]);
             if let Some(label) = found.name("label") {
@@ -163,7 +175,8 @@ impl Numbers<'_> {
                 .name("power")
                 .and_then(|power| exact::parse_decimal(&format!("{plain}{}", power.as_str())))
             {
-                Some(value) => Some(self.decimal(value)),
+                Some(value) if is_in_formula(before) => Some(self.scientific_latex(value)),
+                Some(value) => Some(self.scientific_prose(value)),
                 None => self.as_written(&plain, NumberFormat::Digits),
             };
             format!("{operator}{}", number.unwrap_or(plain))
@@ -172,12 +185,7 @@ impl Numbers<'_> {
     }
 
     /// A value as Markdown, or as LaTeX for a formula. `text` says how to write one that is a text and no number.
-    pub fn cell(
-        &mut self,
-        cell: &Cell,
-        is_in_formula: bool,
-        text: impl Fn(&mut Self, &str) -> String,
-    ) -> String {
+    pub fn cell(&mut self, cell: &Cell, text: impl Fn(&mut Self, &str) -> String) -> String {
         let (written, is_formula) = match cell {
             Cell::Flag(holds) => {
                 let printed = self.fact(whole(u8::from(*holds)), true);
@@ -197,6 +205,6 @@ impl Numbers<'_> {
                 (self.formatted(written.trim()).unwrap_or_else(|| text(self, &written)), false)
             }
         };
-        if is_formula && !is_in_formula { format!("\\({written}\\)") } else { written }
+        if is_formula && !self.is_in_formula { format!("\\({written}\\)") } else { written }
     }
 }

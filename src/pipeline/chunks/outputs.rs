@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::figures;
 use super::numbers::{Numbers, publishable};
 use super::settings::{Printing, Settings};
+use super::signs::{PageSigns, Signs};
+use super::surroundings::Surroundings;
 use crate::compute::transcript::{Cell, Event, Table};
 use crate::diagnostic::{Code, Fault, Faults};
 use crate::facts::Origin;
@@ -33,6 +35,7 @@ pub struct Writer<'a> {
     page: &'a str,
     chunks: &'a [&'a Chunk],
     inserts: &'a Inserts,
+    signs: PageSigns,
     pub faults: &'a mut Faults,
 }
 
@@ -85,7 +88,8 @@ impl<'a> Writer<'a> {
         inserts: &'a Inserts,
         faults: &'a mut Faults,
     ) -> Writer<'a> {
-        Writer { page, chunks, inserts, faults }
+        let signs = PageSigns::of(&Vec::from_iter(chunks.iter().map(|chunk| chunk.code.as_str())).join("\n"));
+        Writer { page, chunks, inserts, signs, faults }
     }
 
     /// The origin of what a step of one language worked out.
@@ -122,19 +126,26 @@ impl<'a> Writer<'a> {
 
     fn numbers(&self, index: usize, meaning: String, origin: Arc<Origin>) -> Numbers<'a> {
         let stem = format!("{}.{}.{}", self.page, super::ROOT, index + 1);
-        Numbers { inserts: self.inserts, stem, count: 0, meaning, origin, code: &self.chunks[index].code }
+        let code = &self.chunks[index].code;
+        let signs = Signs::within(self.signs, code);
+        Numbers { inserts: self.inserts, stem, count: 0, meaning, origin, code, signs, is_in_formula: false }
     }
 
-    pub fn inline(&mut self, index: usize, events: &[Event], is_in_formula: bool) -> String {
+    pub fn inline(&mut self, index: usize, events: &[Event], surroundings: Surroundings) -> String {
         let chunk = self.chunks[index];
         let Some(Event::Value { cells, is_typed, step }) =
             events.iter().find(|event| matches!(event, Event::Value { .. }))
         else {
             return String::new();
         };
+        if cells.is_empty() {
+            let message = "this expression has no value, so it leaves a gap in the text";
+            self.faults.push(Fault::at(Code::Solver, chunk.place.clone(), message).into_notice());
+        }
         let meaning =
             format!("El valor de «{}»", chunk.code.split_whitespace().collect::<Vec<_>>().join(" "));
         let mut numbers = self.numbers(index, meaning, self.origin(chunk.language, *step, *is_typed));
+        numbers.is_in_formula = surroundings != Surroundings::Prose;
         // As in knitr and Quarto, R's text is Markdown and Python's is not.
         let text = |numbers: &mut Numbers, text: &str| match chunk.language {
             Language::R => numbers.in_text(&text.replace('<', "&lt;")),
@@ -143,7 +154,12 @@ impl<'a> Writer<'a> {
         let has_decimals = cells
             .iter()
             .any(|cell| matches!(cell, Cell::Float(text) | Cell::Text(text) if text.contains('.')));
-        let items = Vec::from_iter(cells.iter().map(|cell| numbers.cell(cell, is_in_formula, text)));
+        let items = Vec::from_iter(cells.iter().map(|cell| match (cell, numbers.cell(cell, text)) {
+            (Cell::Latex(latex), written) if surroundings.needs_brackets(latex) => {
+                format!("\\left({written}\\right)")
+            }
+            (_, written) => written,
+        }));
         items.join(if has_decimals { "; " } else { ", " })
     }
 
@@ -165,7 +181,7 @@ impl<'a> Writer<'a> {
         for cells in &table.rows {
             let written = cells.iter().map(|cell| match cell {
                 Cell::Text(text) => label(text),
-                other => numbers.cell(other, false, |_, text| label(text)).replace('|', "\\vert "),
+                other => numbers.cell(other, |_, text| label(text)).replace('|', "\\vert "),
             });
             markdown += &row(written.collect());
         }

@@ -77,13 +77,19 @@ impl Settings {
         settings
     }
 
-    /// Takes in the defaults that knitr has by now, and gives the settings of one chunk.
-    pub fn of_chunk(&mut self, chunk: &Chunk, events: &[Event], faults: &mut Faults) -> Settings {
+    /// Takes in the defaults that the previous chunk has left in knitr, and gives the settings of one chunk.
+    pub fn of_chunk(
+        &mut self,
+        chunk: &Chunk,
+        previous: &Chunk,
+        events: &[Event],
+        faults: &mut Faults,
+    ) -> Settings {
         let mut worked_out = None;
         for event in events {
             if let Event::Options { defaults, own } = event {
                 for (name, value) in defaults {
-                    self.set(canonical(name), of_json(value), &chunk.opening(), faults);
+                    self.set(canonical(name), of_json(value), &previous.opening(), faults);
                 }
                 worked_out = Some(own);
             }
