@@ -72,6 +72,11 @@ def mend_for_chromium(font: TTFont) -> None:
         glyph.coordinates.translate((-glyph.xMin, 0))
         glyph.recalcBounds(font["glyf"])
         font["hmtx"][name] = (glyph.xMax, 0)
+    # It joins the parts of a long arrow only as far as the shortest connector, and some last parts have theirs on the wrong side.
+    for construction in font["MATH"].table.MathVariants.HorizGlyphConstruction:
+        last = construction.GlyphAssembly.PartRecords[-1] if construction.GlyphAssembly else None
+        if last and last.StartConnectorLength == 0:
+            last.StartConnectorLength, last.EndConnectorLength = last.EndConnectorLength, 0
     # It stretches `~`, which has no wide forms, and it raises a prime without asking for its script form.
     lookups = font["GSUB"].table.LookupList.Lookup
     forms = {name: found for lookup in lookups for table in lookup.SubTable for name, found in getattr(table, "alternates", {}).items()}
