@@ -9,6 +9,14 @@ use crate::diagnostic::Refusal;
 
 /// The most tokens that the macros of one formula may give.
 const MAX_TOKENS: usize = 50_000;
+const ACCENTED_OPERATORS: [(&str, &str); 6] = [
+    ("\\lim", "lím"),
+    ("\\max", "máx"),
+    ("\\min", "mín"),
+    ("\\inf", "ínf"),
+    ("\\limsup", "lím\\,sup"),
+    ("\\liminf", "lím\\,inf"),
+];
 
 #[derive(Default)]
 struct Macro {
@@ -100,6 +108,14 @@ impl Macros {
         self.defined
             .insert(name, Arc::new(Macro { parameters: used.max().unwrap_or(0), default: None, body }));
         Ok(())
+    }
+
+    /// Spells «lím», «máx» and their kin as Spanish does.
+    pub fn accent_operators(&mut self) {
+        for (name, spelling) in ACCENTED_OPERATORS {
+            let body = tokenize(&format!("\\operatorname*{{{spelling}}}"));
+            self.defined.insert(name.into(), Arc::new(Macro { body, ..Macro::default() }));
+        }
     }
 
     fn get(&self, name: &str) -> Option<Arc<Macro>> {

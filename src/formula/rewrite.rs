@@ -45,6 +45,8 @@ const SWITCHES: [&str; 19] = [
     "\\brack",
     "\\cramped",
 ];
+/// As in amsmath, `\dots` rises to the middle of the line before an operation or a relation.
+const BEFORE_CENTRED_DOTS: &str = r"+ - = < > * \pm \mp \cdot \times \cup \cap \oplus \otimes \circ \wedge \vee \land \lor \le \leq \ge \geq \subset \subseteq \supset \supseteq \to \rightarrow \equiv \sim \approx \int";
 const MATRICES: [(&str, &str, &str); 6] = [
     ("matrix", ".", "."),
     ("pmatrix", "(", ")"),
@@ -115,6 +117,11 @@ pub fn stacked(tokens: &[Token]) -> Result<String, Refusal> {
     }
 }
 
+fn column_count(stream: &mut Stream, command: &str) -> Result<usize, Refusal> {
+    let count = stream.word(command)?.parse().ok().filter(|count| (1..100).contains(count));
+    count.ok_or_else(|| bad(format!("`{command}` needs its number of columns")))
+}
+
 /// Rewrites a cell. The converter has no cells that span columns, nor rules under a part of a row.
 pub fn cell(tokens: &[Token]) -> Result<String, Refusal> {
     let (mut stream, mut latex) = (Stream::new(tokens), String::new());
@@ -128,10 +135,14 @@ pub fn cell(tokens: &[Token]) -> Result<String, Refusal> {
             break;
         }
     }
+    if stream.eat("\\hdotsfor") {
+        stream.optional()?;
+        let dots = vec!["\\ldots "; column_count(&mut stream, "\\hdotsfor")?];
+        return Ok(latex + &dots.join("&"));
+    }
     let mut span = 1;
     if stream.eat("\\multicolumn") {
-        let columns = stream.word("\\multicolumn")?.parse().ok().filter(|span| (1..100).contains(span));
-        span = columns.ok_or_else(|| bad("`\\multicolumn` needs its number of columns"))?;
+        span = column_count(&mut stream, "\\multicolumn")?;
         stream.argument("\\multicolumn")?;
     }
     let rest = stream.rest();
@@ -332,6 +343,13 @@ pub fn formula(tokens: &[Token]) -> Result<String, Refusal> {
                 return Err(bad(format!("`{token}` cannot stand between `\\left` and `\\right`")));
             }
             "\\color" => latex += &colour(&mut stream)?,
+            // The converter sets it as a letter. These are amsmath's spaces.
+            "\\colon" => latex += "\\mkern2mu\\colon\\mkern6mu ",
+            "\\dots" => {
+                stream.eat(" ");
+                let is_centred = BEFORE_CENTRED_DOTS.split(' ').any(|sign| stream.sees(sign));
+                latex += if is_centred { "\\cdots " } else { "\\dots " };
+            }
             "\\hspace" | "\\mskip" | "\\hskip" | "\\kern" | "\\mkern" => {
                 stream.eat("*");
                 latex += &token;

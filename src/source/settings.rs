@@ -170,6 +170,9 @@ impl Settings {
 
 fn macros(math: &[Entry], faults: &mut Faults) -> Macros {
     let (mut fields, mut macros) = (Fields::new(math, faults), Macros::default());
+    if fields.flag("accents") == Some(true) {
+        macros.accent_operators();
+    }
     for Entry { key, value, .. } in fields.table("macros") {
         match value.as_text() {
             Some(body) => {
