@@ -13,6 +13,7 @@ const MAX_DEPTH: usize = 320;
 const WIDE_EMS: f32 = 0.9;
 /// MathML writes these between a function or a factor and the next one, and for a delimiter that is left out.
 const INVISIBLE: [char; 4] = ['\u{2061}', '\u{2062}', '\u{2063}', '\u{fe00}'];
+const BRACKETS: &str = "()[]{}|‖⟨⟩⌊⌋⌈⌉";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
@@ -65,6 +66,10 @@ pub struct Node {
     pub text: String,
     /// Whether its element says that it is not in italics.
     is_plain: bool,
+    /// Whether a class of its element may draw something around it, as that of `\boxed` does.
+    pub is_framed: bool,
+    /// False if its element says that it keeps its size.
+    is_stretchy: bool,
     /// Where its element is in the MathML, tags included.
     pub source: Range<usize>,
     /// Where a leaf's text is in the MathML.
@@ -89,6 +94,8 @@ impl Node {
             children: Vec::new(),
             text: String::new(),
             is_plain: false,
+            is_framed: false,
+            is_stretchy: false,
             source,
             text_source,
             place: 0..0,
@@ -120,6 +127,14 @@ impl Node {
     /// Whether it is an operator that starts with one of some signs.
     pub fn is_sign_among(&self, signs: &str) -> bool {
         self.is_operator() && self.text.starts_with(|sign| signs.contains(sign))
+    }
+
+    /// Whether it is a row with a bracket that grows with its content.
+    pub fn is_fenced(&self) -> bool {
+        [self.children.first(), self.children.last()]
+            .into_iter()
+            .flatten()
+            .any(|end| end.is_stretchy && end.is_sign_among(BRACKETS))
     }
 
     pub fn scripts(&self) -> Option<Scripts<'_>> {
@@ -177,6 +192,11 @@ impl Node {
     }
 }
 
+/// Whether `breaks` adds elements of this name.
+fn is_for_breaks(name: &str) -> bool {
+    matches!(name, "mrow" | "mi")
+}
+
 fn layout_of(tag: &Tag, is_first_child: bool) -> Layout {
     let scripts = |has_below, is_stacked| Layout::Scripts { has_below, is_stacked };
     match &*tag.name {
@@ -216,6 +236,8 @@ pub struct Builder<'a> {
     html: &'a str,
     /// The elements that have not closed, with their names. The first is the whole formula.
     open: Vec<(Cow<'a, str>, Node)>,
+    /// For each open row that is only there to break lines, how many elements were open around it.
+    rows_for_breaks: Vec<usize>,
     /// Where the last token ended.
     position: usize,
 }
@@ -223,7 +245,12 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(html: &'a str, math: &Tag<'a>) -> Builder<'a> {
         let whole = Node::new(Layout::Row, math.range.clone());
-        Builder { html, open: vec![(math.name.clone(), whole)], position: math.range.end }
+        Builder {
+            html,
+            open: vec![(math.name.clone(), whole)],
+            rows_for_breaks: Vec::new(),
+            position: math.range.end,
+        }
     }
 
     fn innermost(&mut self) -> &mut Node {
@@ -234,6 +261,10 @@ impl<'a> Builder<'a> {
     pub fn open(&mut self, tag: &Tag<'a>) {
         self.position = tag.range.end;
         if self.open.len() >= MAX_DEPTH {
+            return;
+        }
+        if is_for_breaks(&tag.name) && matches!(tag.get("class"), Some("lines" | "whole")) {
+            self.rows_for_breaks.push(self.open.len());
             return;
         }
         let parent = self.innermost();
@@ -249,7 +280,10 @@ impl<'a> Builder<'a> {
             layout => layout,
         };
         let is_plain = layout == Layout::Identifier && tag.get("mathvariant") == Some("normal");
-        self.open.push((tag.name.clone(), Node { is_plain, ..Node::new(layout, tag.range.clone()) }));
+        let is_framed = layout == Layout::Row && tag.get("class").is_some();
+        let is_stretchy = tag.name == "mo" && tag.get("stretchy") != Some("false");
+        let node = Node { is_plain, is_framed, is_stretchy, ..Node::new(layout, tag.range.clone()) };
+        self.open.push((tag.name.clone(), node));
         if tag.is_empty {
             self.close_innermost();
         }
@@ -275,6 +309,9 @@ impl<'a> Builder<'a> {
     /// Closes an element inside the formula. It returns false if none of that name is open.
     pub fn close(&mut self, name: &str, end: usize) -> bool {
         self.position = end;
+        if is_for_breaks(name) && self.rows_for_breaks.pop_if(|depth| *depth == self.open.len()).is_some() {
+            return true;
+        }
         let Some(index) = self.open.iter().rposition(|open| open.0 == name).filter(|index| *index > 0) else {
             return false;
         };

@@ -2,16 +2,20 @@
 //!
 //! The page shows the MathML. Plain text, figures' labels and the checker all read the tree.
 
+pub mod breaks;
 mod converter;
+mod edits;
 pub mod layout;
 pub mod line;
 pub mod macros;
 pub mod numbering;
 pub mod numerals;
+mod polish;
 mod rewrite;
 pub mod tokens;
 pub mod trace;
 pub mod unknown;
+mod width;
 
 use std::sync::Arc;
 
@@ -59,7 +63,7 @@ pub fn mathml(
     for line in lines.iter_mut() {
         line.tokens = numerals::joined(&numerals::with_brackets(&line.tokens, number_at), decimal);
     }
-    converter::convert(&numbering::latex(lines)?, is_display)
+    converter::convert(&numbering::latex(lines)?, is_display).map(polish::polished)
 }
 
 /// What a command such as `\le` shows. It is empty for one that needs arguments or is unknown.

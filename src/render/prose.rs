@@ -13,6 +13,7 @@ use crate::document::tree::{
     Alignment, Block, Div, Float, Formula, Heading, Inline, Link, List, Note, Table, Text,
 };
 use crate::facts::phrase::{Notation, Phrase};
+use crate::formula::breaks::{self, Widths};
 use crate::marks::counted::Counted;
 use crate::marks::insert::{Inserts, tables};
 use crate::marks::position::{mark, unmarked};
@@ -25,8 +26,8 @@ const TEXT_COLUMN_WIDTH: f64 = 580.0;
 /// A table with more columns than this is set in smaller type in the EPUB, which cannot scroll.
 const MANY_COLUMNS: usize = 5;
 
-/// A formula of more elements than this may not fit in a phone's line.
-const LONG_FORMULA: usize = 28;
+/// A display that cannot be broken to fewer ems than this does not fit in a theorem's frame.
+const FRAME_EMS: f32 = 27.0;
 const USUAL_LINE_BYTES: usize = 64;
 const OPENING: [char; 5] = ['(', '[', '¿', '¡', '«'];
 const CLOSING: [char; 10] = ['.', ',', ';', ':', ')', ']', '?', '!', '»', '…'];
@@ -313,11 +314,7 @@ impl Prose<'_> {
                 mark(code.span, out);
                 out.extend(["<code>", &attribute(&code.text), "</code>"]);
             }
-            Inline::Formula(formula) => {
-                mark(formula.span, out);
-                let id = optional("id", formula.id.as_deref().unwrap_or_default());
-                out.extend([r#"<span class="formula""#, &id, ">", &formula.mathml, "</span>"]);
-            }
+            Inline::Formula(formula) => display(formula, out),
             Inline::Emphasis(inner) => self.enclose("<em>", inner, "</em>", out),
             Inline::Strong(inner) => self.enclose("<strong>", inner, "</strong>", out),
             Inline::Struck(inner) => self.enclose("<del>", inner, "</del>", out),
@@ -386,16 +383,37 @@ fn push_text(text: &str, out: &mut String) {
     }
 }
 
+/// Tells the style sheet how wide a formula is, unless it is narrow.
+fn style_of(Widths { natural, aligned, least }: Widths) -> String {
+    if natural == 0.0 {
+        return String::new();
+    }
+    format!(r#" style="--natural:{natural:.1};--aligned:{aligned:.1};--least:{least:.1}""#)
+}
+
+fn display(formula: &Formula, out: &mut String) {
+    let (mathml, widths) = breaks::breakable(formula.mathml.clone());
+    let id = optional("id", formula.id.as_deref().unwrap_or_default());
+    let size = if widths.least > FRAME_EMS { r#" data-wide="""# } else { "" };
+    mark(formula.span, out);
+    out.extend([r#"<span class="formula""#, &id, &style_of(widths), size, ">", &mathml, "</span>"]);
+}
+
 fn inline_formula(formula: &Formula, opening: &str, closing: &str, out: &mut String) {
-    // A formula that may be wider than a phone's screen gets a class that lets it scroll.
-    let is_long = formula.mathml.matches("</m").count() > LONG_FORMULA;
-    let is_tied = is_long || !opening.is_empty() || !closing.is_empty();
-    if is_tied {
-        out.extend([r#"<span class=""#, if is_long { "nowrap long" } else { "nowrap" }, r#"">"#, opening]);
+    let (mathml, widths) = breaks::breakable(formula.mathml.clone());
+    // One that may not fit in a phone's line even when broken gets a class that lets it scroll.
+    let class = match widths.least {
+        least if least > breaks::NARROW => "nowrap long",
+        least if least > 0.0 => "nowrap flowing",
+        _ if opening.is_empty() && closing.is_empty() => "",
+        _ => "nowrap",
+    };
+    if !class.is_empty() {
+        out.extend([r#"<span class=""#, class, "\"", &style_of(widths), ">", opening]);
     }
     mark(formula.span, out);
-    out.push_str(&formula.mathml);
-    if is_tied {
+    out.push_str(&mathml);
+    if !class.is_empty() {
         out.extend([closing, "</span>"]);
     }
 }

@@ -195,3 +195,31 @@ fn a_formula_in_an_svg_is_set_or_draws_a_warning() {
     );
     assert_eq!(texts(&site.page(), "figure text"), ["α + b"]);
 }
+
+#[test]
+fn the_details_of_a_formula_are_set_as_amsmath_sets_them() {
+    let formulas = r"$\sen 0{,}5 \log_a{x}$ $f\colon A$ $a+\dots+b, \dots, c$ $\sqrt{x}\sqrt{b}$ $\qedsymbol a\*b \sqrt[\leftroot{2}\uproot{2}n]{k}$
+        $$\allowdisplaybreaks \begin{multline*}\shoveleft{a}\\ \shoveright{b}\end{multline*}$$
+        $\begin{pmatrix}\hdotsfor{2}\\ \multicolumn{2}{c}{a}\end{pmatrix}$";
+    let site = Site::saying(&formulas.replace("        ", ""))
+        .with("content/site.toml", "numbers.level = \"lenient\"")
+        .built();
+    let page = site.page();
+    assert_eq!(
+        texts(&page, "math"),
+        ["sen0,5logax", "f:A", "a+···+b,...,c", "xb", "□abkn", "ab", "(......a)"]
+    );
+    assert_eq!(texts(&page, r#"mo[rspace="0.1667em"]:is(:first-child)"#)[..2], ["sen", "log"]);
+    assert_eq!(texts(&page, ".low"), ["x"]);
+    assert_eq!(page.matches("<mspace").count(), 2);
+}
+
+#[test]
+fn spanish_accents_on_operators_are_a_setting_and_are_still_checked() {
+    let site = Site::saying(r"$\lim_{x\to 3}(x+3) = 6$, $\max(2, 5) = 5$, $\min(2, 5) = 2$")
+        .with("content/site.toml", "math.accents = true");
+    assert_eq!(site.run("build --json").passes().json()[0]["statements"]["unchecked"], 0);
+    assert_eq!(texts(&site.page(), "math > :first-child"), ["límx→3", "máx", "mín"]);
+    site.edit("content/a.md", "= 6", "= 7");
+    site.refused(&["false"]);
+}
