@@ -27,7 +27,7 @@ jobs:
       - name: Install Trebejo
         run: rustup update stable && cargo install --locked --path .
       - name: Build
-        run: trebejo build --base-url "$BASE_URL"
+        run: trebejo build --pdf --base-url "$BASE_URL"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}
       - name: Check

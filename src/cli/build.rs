@@ -8,6 +8,7 @@ use crate::compute::Reuse;
 use crate::output::record::Record;
 use crate::output::write;
 use crate::pipeline::{Options, Report, Solvers, Workbench};
+use crate::render::pdf::Printer;
 use crate::source::level::Level;
 use crate::source::settings::base_url;
 use crate::subjects;
@@ -28,7 +29,10 @@ pub struct Arguments {
     /// Publish the parts marked `when-profile="NAME"`; several are parted by commas
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     profile: Vec<String>,
-    /// Run all code and solvers again, whatever the cache holds
+    /// Print each article and the whole site to PDF, with an installed Chrome, Chromium or Edge
+    #[arg(long)]
+    pdf: bool,
+    /// Run all code and solvers and print all PDFs again, even if nothing has changed
     #[arg(long)]
     fresh: bool,
     /// Print one JSON object, also when the build fails
@@ -50,8 +54,16 @@ fn build(folders: &Folders, options: &Options, workbench: &mut Workbench) -> Rep
         return Report { site: None, faults: fault.into() };
     }
     let mut built = workbench.build();
-    let record =
-        Record::new(options.base_url.clone(), options.drafts, options.level, options.profiles.clone());
+    if let Some(site) = built.site.as_ref().filter(|_| !report::has_faults(&built.faults)) {
+        built.faults.extend(options.printer.print_all(&site.output));
+    }
+    let record = Record::new(
+        options.base_url.clone(),
+        options.drafts,
+        options.level,
+        options.profiles.clone(),
+        options.pdf,
+    );
     if let Some(site) = built.site.as_ref().filter(|_| !report::has_faults(&built.faults))
         && let Err(faults) = write::write(&site.output, record, &folder)
     {
@@ -61,15 +73,17 @@ fn build(folders: &Folders, options: &Options, workbench: &mut Workbench) -> Rep
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
+    let reuse = if arguments.fresh { Reuse::Fresh } else { Reuse::Cached };
     let options = Options {
         base_url: arguments.base_url.clone(),
         drafts: arguments.drafts,
         level: arguments.level,
         profiles: arguments.profile.clone(),
         is_preview: false,
+        pdf: arguments.pdf,
+        printer: Printer::after(arguments.folders.out(), reuse).into(),
     };
-    let solvers =
-        Solvers::new(subjects::ALL).with_reuse(if arguments.fresh { Reuse::Fresh } else { Reuse::Cached });
+    let solvers = Solvers::new(subjects::ALL).with_reuse(reuse);
     // The workbench lives until the end, so that freeing it does not compete with writing the site.
     let mut workbench = Workbench::new(&arguments.folders.root, &options, &solvers);
     let Report { site, faults } = build(&arguments.folders, &options, &mut workbench);

@@ -14,13 +14,14 @@ use crate::facts::library::Library;
 use crate::output::record::Record;
 use crate::output::write::wait_for_builds;
 use crate::pipeline::{self, Options, Solvers};
+use crate::render::pdf::Printer;
 use crate::subjects;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     folders: Folders,
-    /// Trust the cache, and do not run again the code and the solvers whose results it holds
+    /// Trust the cache, and do not run again the code and the solvers whose results it holds, nor print again
     #[arg(long)]
     cached: bool,
     /// Print one JSON object
@@ -87,12 +88,19 @@ fn examine(folders: &Folders, solvers: &Solvers, faults: &mut Faults) -> Result<
             level: record.level,
             profiles: record.profiles.clone(),
             is_preview: false,
+            pdf: record.pdf,
+            printer: Printer::after(out.clone(), solvers.runner.reuse).into(),
         },
         solvers,
     );
     bar.finish_and_clear();
     let (site, warnings) = site.sound()?;
     faults.extend(warnings);
+    if let Some(fault) = site.publication.printer.print_all(&site.output).pop() {
+        let hint =
+            format!("{}; `check --cached` prints nothing", fault.hint.as_deref().unwrap_or("try again"));
+        return Err(fault.hint(hint).into());
+    }
     let folder = Folder {
         path: &out,
         record: &record,

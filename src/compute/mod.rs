@@ -1,5 +1,6 @@
-//! Runs an author's programs, which are solvers and the chunks of pages, and keeps their results.
+//! Runs other programs: an author's solvers and chunks, whose results it keeps, and the browser that prints.
 
+pub mod browser;
 pub mod cache;
 pub mod inputs;
 pub mod interpreter;
@@ -48,7 +49,7 @@ pub trait Task {
 
 #[derive(Default)]
 pub struct Runner {
-    reuse: Reuse,
+    pub reuse: Reuse,
     /// How many results have been taken from the cache.
     reused: AtomicUsize,
     named_files: Mutex<BTreeSet<PathBuf>>,

@@ -9,6 +9,7 @@ pub struct Attributes {
     pub id: Option<String>,
     pub classes: Vec<String>,
     pub pairs: Vec<(String, String)>,
+    pub is_unnumbered: bool,
 }
 
 const ITEM: &str = concat!(
@@ -29,6 +30,7 @@ impl Attributes {
             let owned = |name: &str| item.name(name).map(|found| found.as_str().to_owned());
             attributes.id = owned("id").or(attributes.id);
             attributes.classes.extend(owned("class"));
+            attributes.is_unnumbered |= ["-", ".unnumbered"].contains(&&item[0]);
             attributes.pairs.extend(owned("key").zip(owned("double").or(owned("single")).or(owned("bare"))));
             rest = rest[item[0].len()..].trim_start_matches([' ', ',']);
             if let Some(after) = rest.strip_prefix('}') {

@@ -4,9 +4,10 @@ use pulldown_cmark::{Event, Tag};
 
 use super::events::{Events, children, elements, first_element};
 use super::references::Target;
-use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table};
+use super::tree::{Alignment, Block, CodeBlock, Heading, Inline, Table, Text};
 use super::{Macros, Reader, TextKind, plain};
 use crate::diagnostic::Code;
+use crate::facts::phrase::{Notation, Phrase, phrase};
 
 fn is_inline(event: &Event) -> bool {
     match event {
@@ -116,8 +117,9 @@ impl<'a> Reader<'a> {
             Event::Start(Tag::DefinitionListDefinition) => Block::Definition(self.blocks(children(element))),
             Event::Start(Tag::HtmlBlock) => Block::Bare(self.line(children(element))),
             Event::Start(Tag::Heading { level, .. }) => {
-                let heading = self.heading(element, *level as usize);
-                if self.text_kind == TextKind::UntitledPage && self.title.is_none() {
+                let is_title = self.text_kind == TextKind::UntitledPage && self.title.is_none();
+                let heading = self.heading(element, *level as usize, is_title);
+                if is_title {
                     self.title = Some(heading);
                     return None;
                 }
@@ -136,15 +138,28 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn heading(&mut self, element: &Events<'a>, level: usize) -> Heading {
+    fn heading(&mut self, element: &Events<'a>, level: usize, is_title: bool) -> Heading {
         let (inserts, attributes) = (&self.registry.inserts, self.attributes_ending(&element[0].1));
-        let content = trimmed(self.line(children(element)));
+        let mut content = trimmed(self.line(children(element)));
         let id = match attributes.and_then(|attributes| attributes.id.clone()) {
             Some(id) => id,
             None => self.ids.unique(&plain::slug(&content, inserts, self.style)),
         };
-        let words = plain::words(&content, inserts);
-        self.references.targets.entry(id.clone()).or_insert(Target::Heading(words));
+        let is_excepted =
+            attributes.is_some_and(|attributes| attributes.is_unnumbered || attributes.has("part"));
+        let is_numbered = self.context.numbers_sections && !is_title && !is_excepted;
+        let target = match is_numbered.then(|| self.sections.next(level)).flatten() {
+            Some(number) => {
+                let label = Phrase::label(Notation::Counter, &number).styled("section-number");
+                content.insert(0, Inline::Text(Text { text: inserts.of_phrase(label) + " ", span: None }));
+                Target::Numbered {
+                    name: phrase!["Sección\u{a0}", Phrase::label(Notation::Counter, &number)],
+                    number,
+                }
+            }
+            None => Target::Heading(plain::words(&content, inserts)),
+        };
+        self.references.targets.entry(id.clone()).or_insert(target);
         let class = attributes.map(|attributes| attributes.classes.join(" ")).unwrap_or_default();
         Heading { level, id, class, content, span: self.span_of(&element[0].1) }
     }

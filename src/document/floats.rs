@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
                 attributes.counted().filter(|kind| wanted.is_none_or(|wanted| wanted == *kind))
             {
                 let (id, is_unnumbered) =
-                    (attributes.id.clone().unwrap_or_default(), attributes.has("unnumbered"));
+                    (attributes.id.clone().unwrap_or_default(), attributes.is_unnumbered);
                 requests.insert(range.start, Request { range, kind, id, is_unnumbered, whole });
             }
         }

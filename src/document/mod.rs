@@ -21,6 +21,7 @@ mod notes;
 pub mod plain;
 mod prepare;
 pub mod references;
+mod sections;
 mod steps;
 mod strays;
 pub mod tree;
@@ -75,6 +76,7 @@ pub struct Context<'a> {
     pub profiles: &'a [String],
     /// Whether a link to a `.qmd` or `.Rmd` file leads to a page.
     pub has_quarto_pages: bool,
+    pub numbers_sections: bool,
 }
 
 /// The bytes of a scene in its source, and the placeholder of its drawing.
@@ -90,6 +92,7 @@ impl<'a> Context<'a> {
             citable: Citable::none(),
             included: &[],
             scenes: None,
+            numbers_sections: false,
             profiles: &[],
             has_quarto_pages: false,
         }
@@ -126,6 +129,7 @@ struct Reader<'a> {
     formulas: FxHashMap<usize, Inline>,
     used_attributes: FxHashSet<usize>,
     ids: ids::Ids,
+    sections: sections::Sections,
     numbering: floats::Numbering,
     notes: notes::Notes<'a>,
     citations: citations::Citations<'a>,
@@ -286,6 +290,7 @@ pub fn parse(woven: &str, text_kind: TextKind, context: Context, faults: &mut Fa
         formulas: FxHashMap::default(),
         used_attributes: FxHashSet::default(),
         ids: ids::Ids::default(),
+        sections: sections::Sections::default(),
         numbering: floats::Numbering::default(),
         notes: notes::Notes::default(),
         citations: citations::Citations::default(),

@@ -85,6 +85,8 @@ pub struct Phrase(pub Vec<Part>);
 pub const VARIABLE: &str = "variable";
 pub const RAISED: &str = "raised";
 pub const LOWERED: &str = "lowered";
+/// An exponent in prose. That of a label is not raised in HTML, where it must read as its alt text does.
+pub const EXPONENT: &str = "exponent";
 /// The arrow or the hat over the letter before, as a combining character.
 pub const ACCENT: &str = "accent";
 
@@ -107,8 +109,8 @@ fn script_marks(class: &str, inner: &Phrase, markup: Markup) -> Option<[&'static
         (LOWERED, Markup::Svg, _) => {
             [r#"<tspan dy="3" font-size="12.6">"#, "</tspan><tspan dy=\"-3\">\u{2009}</tspan>"]
         }
-        (RAISED, Markup::Html, _) => ["<sup>", "</sup>"],
-        (RAISED, _, 1) => ["^", ""],
+        (EXPONENT, Markup::Html, _) => ["<sup>", "</sup>"],
+        (RAISED | EXPONENT, _, 1) => ["^", ""],
         (LOWERED, _, 1) => ["_", ""],
         (RAISED, ..) => ["^(", ")"],
         (LOWERED, ..) => ["_(", ")"],

@@ -1,6 +1,7 @@
 //! About how wide a formula is, in ems of the theme's font.
 //!
-//! A style sheet cannot measure a formula, so it is told this. Nine estimates in ten are within a tenth of the truth.
+//! A style sheet cannot measure a formula, so it is told this. In a book of analysis, the true widths were
+//! from 85 % to 106 % of the estimates.
 
 use super::layout::{Layout, Node};
 use crate::text::reserved;

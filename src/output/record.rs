@@ -16,13 +16,15 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     version: u32,
-    /// The `--base-url`, `--drafts`, `--level` and `--profile` of the build.
+    /// The `--base-url`, `--drafts`, `--level`, `--profile` and `--pdf` of the build.
     pub base_url: Option<String>,
     pub drafts: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub profiles: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pdf: bool,
     /// The hash of each file, by address.
     pub files: BTreeMap<String, String>,
     /// The hashes that a build was about to write when it was cut short.
@@ -41,8 +43,9 @@ impl Record {
         drafts: bool,
         level: Option<Level>,
         profiles: Vec<String>,
+        pdf: bool,
     ) -> Record {
-        Record { version: VERSION, base_url, drafts, level, profiles, ..Record::default() }
+        Record { version: VERSION, base_url, drafts, level, profiles, pdf, ..Record::default() }
     }
 
     /// Reads a folder's record, or returns `None` if it has none.

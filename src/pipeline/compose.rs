@@ -209,6 +209,7 @@ impl Composer {
         locals.extend(replaced.variables.map(|variables| (chunks::ROOT, variables)));
         let context = Context {
             included: &page.included,
+            numbers_sections: front.numbers_sections.unwrap_or(self.publication.numbers_sections),
             scenes: Some((file, &scenes.drawings)),
             ..self.publication.context(registry, citable)
         };
@@ -257,6 +258,7 @@ impl Composer {
         let prose = Prose { inserts, root: &root, figure_folder };
         let drawing = if woven.is_partial { None } else { picture(page, &document, faults) };
         let summary = Summary {
+            has_solutions: false,
             address: page.address.clone(),
             source_name: page.source.name.clone(),
             title: self.title(title, &document, &page.address, prose),

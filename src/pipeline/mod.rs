@@ -26,6 +26,7 @@ use crate::facts::own_solver;
 use crate::facts::site::SiteFacts;
 use crate::output::Output;
 use crate::render::Publication;
+use crate::render::pdf::Printer;
 use crate::source::level::Level;
 use crate::source::{self, Sources};
 use crate::subjects::{self, Subject};
@@ -42,6 +43,9 @@ pub struct Options {
     pub level: Option<Level>,
     /// The parts that are only for these profiles are published.
     pub profiles: Vec<String>,
+    /// This asks for PDFs, whatever the site says.
+    pub pdf: bool,
+    pub printer: Arc<Printer>,
 }
 
 /// Solvers with the results that they have given. A preview keeps one between builds.

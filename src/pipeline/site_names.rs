@@ -12,8 +12,9 @@ use crate::render::Publication;
 use crate::render::prose::Rich;
 use crate::source::Sources;
 use crate::source::fields::Field;
+use crate::source::settings::Downloads;
 use crate::template::{Names, Scope, Templates, Variable};
-use crate::text::address::{self, EPUB, FEED, SEARCH};
+use crate::text::address::{self, BOOK_PDF, EPUB, FEED, SEARCH};
 
 pub fn define(
     sources: &Sources,
@@ -72,7 +73,9 @@ pub fn define(
         is_preview: options.is_preview,
         profiles: options.profiles.clone(),
         has_quarto_pages: sources.has_quarto_pages,
-        downloads: settings.downloads,
+        downloads: Downloads { pdf: settings.downloads.pdf || options.pdf, ..settings.downloads },
+        numbers_sections: settings.numbers_sections,
+        printer: options.printer.clone(),
         features: settings.features,
         description: description.clone(),
         numbers_page: settings.numbers.address(),
@@ -85,6 +88,7 @@ pub fn define(
         ("menu", Variable::list(menu)),
         ("numbers", Variable::text(&address::url(&publication.numbers_page))),
         ("epub", Variable::text(if settings.downloads.epub { EPUB } else { "" })),
+        ("pdf", Variable::text(if publication.downloads.pdf { BOOK_PDF } else { "" })),
         ("search", Variable::text(if settings.features.search { SEARCH } else { "" })),
         ("feed", Variable::text(if publication.has_feed() { FEED } else { "" })),
         ("extra", Variable::table(&settings.extra, settings.is_unreadable, inserts)),

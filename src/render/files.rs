@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::offline::{epub, single_file};
+use super::offline::{epub, paper, single_file};
 use super::page::Summary;
 use super::prose::Rich;
 use super::{Publication, feed, pictures, search, sitemap};
@@ -14,7 +14,7 @@ use crate::marks::insert::Inserts;
 use crate::output::{Body, GENERATED, Output};
 use crate::source::{Asset, theme};
 use crate::template::Request;
-use crate::text::address::{self, EPUB, FEED, INDEX, NOT_FOUND};
+use crate::text::address::{self, BOOK_PDF, EPUB, FEED, INDEX, NOT_FOUND};
 
 /// Adds the site's own files, and those of the theme that they do not replace.
 pub fn add_copies(assets: Vec<Asset>, output: &mut Output, faults: &mut Faults) {
@@ -141,7 +141,7 @@ fn add_offline_editions(
     faults: &mut Faults,
 ) {
     let Publication { style, base_url, downloads, .. } = publication;
-    if !downloads.single_file && !downloads.epub {
+    if !downloads.single_file && !downloads.epub && !downloads.pdf {
         return;
     }
     let site = Arc::new(output.clone());
@@ -151,6 +151,9 @@ fn add_offline_editions(
         let (site, page, base_url) = (site.clone(), article.clone(), base_url.clone());
         let copy = Body::later(move || single_file::of(&page, &site, base_url.as_deref()).into_bytes());
         output.add(address::of_single_file(article), copy, "the single-file copy of an article", faults);
+    }
+    if downloads.pdf {
+        add_pdfs(pages, publication, as_read, &site, output, faults);
     }
     if downloads.epub {
         let appendices = pages.iter().filter(|page| page.is_appendix).map(|page| page.address.clone());
@@ -168,4 +171,35 @@ fn add_offline_editions(
         };
         output.add(EPUB.into(), Body::later(move || book.pack(&site)), "the EPUB", faults);
     }
+}
+
+fn add_pdfs(
+    pages: &[&Summary],
+    publication: &Publication,
+    as_read: &dyn Fn(&Rich) -> String,
+    site: &Arc<Output>,
+    output: &mut Output,
+    faults: &mut Faults,
+) {
+    let [title, description, author] =
+        [&publication.title, &publication.description, &publication.author].map(as_read);
+    let cover = Arc::new(paper::Cover { title, description, author, base_url: publication.base_url.clone() });
+    let mut chapters = Vec::new();
+    for page in pages.iter().filter(|page| page.is_article) {
+        chapters.push(page.address.clone());
+        for has_solutions in [true, false].into_iter().filter(|has| *has || page.has_solutions) {
+            let (site, cover, article) = (site.clone(), cover.clone(), page.address.clone());
+            let address = address::of_pdf(&article, has_solutions);
+            let html = move |_: &_| paper::article(&article, has_solutions, &site, &cover);
+            output.add(address.clone(), publication.printer.body(address, html), &page.source_name, faults);
+        }
+    }
+    if chapters.is_empty() {
+        chapters.push(INDEX.into());
+    }
+    let site = site.clone();
+    let book = publication
+        .printer
+        .body(BOOK_PDF.into(), move |numbers| paper::book(&chapters, numbers, &site, &cover));
+    output.add(BOOK_PDF.into(), book, "the whole site as a PDF", faults);
 }

@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::body::Body;
+use super::offline::solutions;
 use super::page::{Page, Summary};
 use super::{Publication, expand, numbers, sources};
 use crate::check::rule::PageRules;
 use crate::diagnostic::Faults;
+use crate::document::plain;
 use crate::facts::Fact;
 use crate::marks::edited::Traced;
 use crate::marks::insert::{Insert, Inserts};
+use crate::marks::position::unmarked;
 use crate::source::level::Level;
 use crate::template::{Names, Request, Scope, Templates, Variable};
 use crate::text::address::{self, NOT_FOUND};
+use crate::text::css;
 
 /// The scripts that a page loads, once each.
 fn scripts(wanted: Vec<&'static str>) -> Vec<&'static str> {
@@ -27,7 +31,7 @@ fn scripts(wanted: Vec<&'static str>) -> Vec<&'static str> {
 }
 
 /// Where the page and its copies are published. Each is empty if there is none.
-fn addresses(page: &Summary, publication: &Publication) -> [(&'static str, Variable); 3] {
+fn addresses(page: &Summary, publication: &Publication) -> [(&'static str, Variable); 5] {
     let (mut canonical, mut card, mut single_file) = Default::default();
     if let Some(base_url) = &publication.base_url
         && page.address != NOT_FOUND
@@ -38,8 +42,19 @@ fn addresses(page: &Summary, publication: &Publication) -> [(&'static str, Varia
     if publication.downloads.single_file && page.is_article {
         single_file = address::url(&address::of_single_file(&page.address));
     }
-    [("canonical", canonical), ("card", card), ("single_file", single_file)]
-        .map(|(name, url)| (name, Variable::text(&url)))
+    let pdf = |has_solutions: bool| {
+        let is_printed =
+            publication.downloads.pdf && page.is_article && (has_solutions || page.has_solutions);
+        if is_printed { address::url(&address::of_pdf(&page.address, has_solutions)) } else { String::new() }
+    };
+    [
+        ("canonical", canonical),
+        ("card", card),
+        ("single_file", single_file),
+        ("pdf", pdf(true)),
+        ("pdf_without_solutions", pdf(false)),
+    ]
+    .map(|(name, url)| (name, Variable::text(&url)))
 }
 
 /// The layout's `page`, and the page's content.
@@ -77,12 +92,18 @@ fn members(
     if publication.features.search && summary.is_article {
         wanted.extend(["terms", "found"]);
     }
+    let [site_title, page_title] = [&publication.title, &summary.title]
+        .map(|title| css::running_head(&plain::resolved(&title.plain, inserts, &publication.style)));
     let mut members = summary.members(inserts);
     members.extend(addresses(summary, publication));
     members.extend([
         ("content", Variable::html(&content)),
         ("contents", Variable::html(&contents.unwrap_or_default())),
         ("scripts", Variable::list(scripts(wanted).into_iter().map(Variable::text))),
+        (
+            "running_heads",
+            Variable::html(&format!(":root{{--site-title:{site_title};--page-title:{page_title}}}")),
+        ),
         ("origins", Variable::html(&origins)),
         ("is_lenient", Variable::flag(is_lenient)),
         ("author", Variable::text("")),
@@ -106,6 +127,7 @@ pub fn lay_out(
     faults: &mut Faults,
 ) -> (Traced, Vec<Request>) {
     let (root, registry) = (publication.root_of(&page.summary.address), templates.registry());
+    page.summary.has_solutions = publication.downloads.pdf && solutions::are_in(&unmarked(&page.body.html));
     let (mut members, content) =
         members(&page.summary, std::mem::take(&mut page.body), rules, publication, &registry.inserts);
     members.merge(&page.members);

@@ -11,6 +11,7 @@ pub mod lists;
 pub mod numbers;
 mod offline;
 pub mod page;
+pub mod pdf;
 mod pictures;
 pub mod prose;
 mod search;
@@ -43,6 +44,8 @@ pub struct Publication {
     pub has_quarto_pages: bool,
     pub downloads: Downloads,
     pub features: Features,
+    pub numbers_sections: bool,
+    pub printer: Arc<pdf::Printer>,
     /// The address of the page of numbers.
     pub numbers_page: String,
 }

@@ -42,6 +42,8 @@ pub struct Summary {
     pub figures: Vec<(String, Vec<Arc<Insert>>)>,
     /// Whether the author wrote the page, and it is neither the front page nor the one for missing addresses.
     pub is_article: bool,
+    /// This is known only once the page is laid out, and only if it is to be printed.
+    pub has_solutions: bool,
 }
 
 #[derive(Default)]

@@ -27,6 +27,7 @@ pub struct FrontMatter {
     /// The id of the figure that stands for the page.
     pub figure: Option<Field>,
     pub toc: Option<bool>,
+    pub numbers_sections: Option<bool>,
     pub template: Option<Field>,
     /// Other generators' word for `template`, which may name a layout of theirs.
     pub layout: Option<Field>,
@@ -155,6 +156,7 @@ impl FrontMatter {
             order: fields.whole("order").or(fields.whole("weight")).unwrap_or(0),
             figure: fields.field("figure"),
             toc: fields.flag("toc"),
+            numbers_sections: fields.flag("number_sections").or(fields.flag("number-sections")),
             template: fields.field("template"),
             layout: fields.field("layout"),
             level: Level::read(&mut fields),

@@ -31,6 +31,7 @@ pub struct Settings {
     pub bibliography: Vec<Field>,
     /// Whether `.qmd` and `.Rmd` files are pages, if the site says.
     pub quarto: Option<bool>,
+    pub numbers_sections: bool,
     pub features: Features,
     pub numbers: Numbers,
     pub downloads: Downloads,
@@ -76,6 +77,7 @@ pub struct Downloads {
     pub figures: bool,
     pub single_file: bool,
     pub epub: bool,
+    pub pdf: bool,
 }
 
 pub struct Solver {
@@ -134,6 +136,10 @@ impl Settings {
             author: fields.field("author"),
             bibliography: fields.one_or_more("bibliography"),
             quarto: fields.flag("quarto"),
+            numbers_sections: fields
+                .flag("number_sections")
+                .or(fields.flag("number-sections"))
+                .unwrap_or(false),
             features: Features {
                 search: fields.flag("search").unwrap_or(false),
                 feed: fields.flag("feed").unwrap_or(false),
@@ -279,6 +285,7 @@ impl Downloads {
         let downloads = Downloads {
             figures: fields.flag("figures").unwrap_or(true),
             single_file: fields.flag("single_file").unwrap_or(false),
+            pdf: fields.flag("pdf").unwrap_or(false),
             epub: fields.flag("epub").unwrap_or(false),
         };
         fields.refuse_strangers();

@@ -11,6 +11,7 @@ pub const FEED: &str = "feed.xml";
 pub const THUMBNAILS: &str = "miniaturas/";
 pub const DOWNLOADS: &str = "descargas/";
 pub const EPUB: &str = "descargas/libro.epub";
+pub const BOOK_PDF: &str = "descargas/libro.pdf";
 
 const UNSAFE: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -57,6 +58,10 @@ pub fn of_figure_folder(page: &str) -> String {
 
 pub fn of_single_file(page: &str) -> String {
     format!("{DOWNLOADS}{page}")
+}
+
+pub fn of_pdf(page: &str, has_solutions: bool) -> String {
+    format!("{DOWNLOADS}{}{}.pdf", stem(page), if has_solutions { "" } else { "-sin-soluciones" })
 }
 
 pub fn of_thumbnail(page: &str) -> String {

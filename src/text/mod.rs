@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod bytes;
+pub mod css;
 pub mod html;
 pub mod reserved;
 pub mod xml;

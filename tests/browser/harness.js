@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { delimiter, extname, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -52,6 +53,15 @@ export async function visit(base, name, options, use) {
 export function build(root) {
   execFileSync(TREBEJO, ["build", "--root", root]);
   return `${pathToFileURL(join(root, "dist"))}/`;
+}
+
+/** Builds a site of some pages, by name, that lasts as long as the tests. */
+export function buildPages(pages) {
+  const root = mkdtempSync(join(tmpdir(), "trebejo-"));
+  after(() => rmSync(root, { recursive: true }));
+  mkdirSync(join(root, "content"));
+  for (const [name, text] of Object.entries(pages)) writeFileSync(join(root, "content", name), text);
+  return build(root);
 }
 
 export function solve(...args) {

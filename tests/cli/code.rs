@@ -1,9 +1,8 @@
 //! Chunks, run by real interpreters. A test whose interpreter is missing says so, and fails only in CI.
 
-use std::io::Write;
 use std::process::Command;
 
-use crate::fixture::{Site, assert_start, described, texts};
+use crate::fixture::{Site, assert_start, described, skip, texts};
 
 /// Finds an interpreter that can load some packages.
 fn interpreter(programs: &[&'static str], flag: &str, code: &str) -> Option<&'static str> {
@@ -12,11 +11,7 @@ fn interpreter(programs: &[&'static str], flag: &str, code: &str) -> Option<&'st
     };
     let found = programs.iter().copied().find(works);
     if found.is_none() {
-        assert!(std::env::var_os("TREBEJO_NEEDS_INTERPRETERS").is_none(), "{programs:?} cannot run `{code}`");
-        // The harness would swallow `eprintln!`.
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        let notice = format!("skipped {test}: {} cannot run `{code}`\n", programs[0]);
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        skip(&format!("{} cannot run `{code}`", programs[0]));
     }
     found
 }

@@ -215,3 +215,19 @@ pub fn assert_start(found: &[String], expected: &[&str]) {
     let is_same = found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));
     assert!(is_same, "expected {expected:#?}, found {found:#?}");
 }
+
+/// Says why the running test does nothing. In CI, where every tool is installed, that is a failure.
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("TREBEJO_NEEDS_TOOLS").is_none(), "{why}");
+    // The harness would swallow `eprintln!`.
+    let notice = format!("skipped {}: {why}\n", std::thread::current().name().unwrap_or_default());
+    std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+}
+
+pub fn has_program(program: &str, flag: &str) -> bool {
+    let runs = Command::new(program).arg(flag).output().is_ok();
+    if !runs {
+        skip(&format!("{program} is not installed"));
+    }
+    runs
+}

@@ -205,10 +205,7 @@ fn the_details_of_a_formula_are_set_as_amsmath_sets_them() {
         .with("content/site.toml", "numbers.level = \"lenient\"")
         .built();
     let page = site.page();
-    assert_eq!(
-        texts(&page, "math"),
-        ["sen0,5logax", "f:A", "a+···+b,...,c", "xb", "□abkn", "ab", "(......a)"]
-    );
+    assert_eq!(texts(&page, "math"), ["sen0,5logax", "f:A", "a+⋯+b,...,c", "xb", "□abkn", "ab", "(......a)"]);
     assert_eq!(texts(&page, r#"mo[rspace="0.1667em"]:is(:first-child)"#)[..2], ["sen", "log"]);
     assert_eq!(texts(&page, ".low"), ["x"]);
     assert_eq!(page.matches("<mspace").count(), 2);

@@ -20,6 +20,7 @@ mod manual;
 mod markdown;
 mod numbers;
 mod our_site;
+mod paper;
 mod publication;
 mod publishing;
 mod quarto;

@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
         is_preview: true,
         level: arguments.level,
         profiles: arguments.profile.clone(),
-        base_url: None,
+        ..Options::default()
     };
     let (preview, solvers) = (Preview::default(), Solvers::new(subjects::ALL));
     let mut workbench = Workbench::new(&root, &options, &solvers);

@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 use super::signs::Signs;
 use crate::compute::inputs::quoted_texts;
 use crate::compute::transcript::Cell;
-use crate::facts::phrase::{Notation, Phrase, RAISED, phrase};
+use crate::facts::phrase::{EXPONENT, Notation, Phrase, phrase};
 use crate::facts::printed::{NumberFormat, Printed};
 use crate::facts::{Fact, Origin};
 use crate::marks::insert::{Insert, Inserts};
@@ -89,7 +89,7 @@ impl Numbers<'_> {
 
     fn scientific_prose(&mut self, value: Rational) -> String {
         let [mantissa, ten, power] = self.scientific(value);
-        self.inserts.of_phrase(phrase![mantissa, "·", ten, Phrase::from(power).styled(RAISED)])
+        self.inserts.of_phrase(phrase![mantissa, "·", ten, Phrase::from(power).styled(EXPONENT)])
     }
 
     /// A numeral keeps the decimals that it was written with.

@@ -2,9 +2,11 @@
 
 pub mod epub;
 mod obsolete;
+pub mod paper;
 mod parse;
 mod serialize;
 pub mod single_file;
+pub mod solutions;
 
 use parse::parse;
 use scraper::Selector;

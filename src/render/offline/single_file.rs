@@ -10,11 +10,11 @@ use super::serialize::{Attributes, Change, Serializer, value_of};
 use super::{local, map_urls, online};
 use crate::output::Output;
 
-struct Inliner<'a> {
-    page: &'a str,
-    html: &'a str,
-    site: &'a Output,
-    base_url: Option<&'a str>,
+pub struct Inliner<'a> {
+    pub page: &'a str,
+    pub html: &'a str,
+    pub site: &'a Output,
+    pub base_url: Option<&'a str>,
 }
 
 /// Drops each font whose `unicode-range` holds no character of the page, as a browser would not fetch it.
@@ -53,7 +53,7 @@ impl Inliner<'_> {
         Some((HAZARD.replace_all(&text, "<\\$1").into_owned(), address))
     }
 
-    fn change(&self, name: &str, attributes: &mut Attributes) -> Option<Change> {
+    pub fn change(&self, name: &str, attributes: &mut Attributes) -> Option<Change> {
         let mut get = |attribute| value_of(attributes, attribute).cloned();
         match (name, get("rel").as_deref(), get("href"), get("src").or(get("data-src"))) {
             ("link", Some("stylesheet"), Some(href), _) => {

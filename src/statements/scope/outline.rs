@@ -48,7 +48,12 @@ pub fn block_named(word: &str) -> Option<Block> {
 
 /// The block that a passage starts with a title such as «Ejercicio 3.» or «Solución:».
 pub fn block_titled(text: &str) -> Option<Block> {
+    // A heading may have its section's number before its title.
     let text = text.trim_start();
+    let text = match text.split_once(' ') {
+        Some((number, title)) if number.split('.').all(|count| count.parse::<u16>().is_ok()) => title,
+        _ => text,
+    };
     if !text.starts_with(char::is_uppercase) {
         return None;
     }
