@@ -17,10 +17,14 @@ const WHOLE: &str = r#"<mrow class="whole">"#;
 pub const NARROW: f32 = 13.0;
 /// A stretch up to this wide is never broken.
 const SHORT: f32 = 8.0;
+/// What is narrower than this is not left alone on a line.
+const LETTER: f32 = 1.5;
 /// How far the style sheet indents the later lines of a `lines` row.
 const INDENT: f32 = 1.0;
 /// A column that could be broken to less than this would be too narrow to read.
 const READABLE: f32 = 11.0;
+/// The grid that the style sheet makes of an alignment has so many columns.
+const MAX_COLUMNS: usize = 12;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Widths {
@@ -56,8 +60,12 @@ fn sign_of(node: &Node) -> &Node {
 fn is_open(node: &Node) -> bool {
     match node.layout {
         Layout::Row => !node.is_fenced() && !node.is_framed && width::of(node) > SHORT,
-        Layout::Table { is_aligned } => is_aligned && width::of(node) > SHORT,
-        Layout::Words => width::of(node) > READABLE,
+        Layout::Table { is_aligned } => {
+            is_aligned
+                && node.children.iter().all(|row| row.children.len() <= MAX_COLUMNS)
+                && width::of(node) > SHORT
+        }
+        Layout::Words => node.children.is_empty() && width::of(node) > READABLE,
         _ => false,
     }
 }
@@ -118,7 +126,8 @@ fn best_breaks(nodes: &[Node]) -> Vec<usize> {
             depth = depth.saturating_sub(1);
         }
         is_inside_bars ^= has_paired_bars && is_bar(&sign);
-        if let Some(kind) = break_between(&pair[0], &pair[1]) {
+        let leaves_one_letter = index == 0 && width::of(&pair[0]) < LETTER;
+        if let Some(kind) = break_between(&pair[0], &pair[1]).filter(|_| !leaves_one_letter) {
             breaks.push(((depth + usize::from(is_inside_bars), kind), index + 1));
         }
     }
@@ -174,6 +183,7 @@ impl Breaker<'_> {
     /// Lets a text wrap between its words, which the converter ties together.
     fn words(&mut self, node: &Node) -> f32 {
         let Range { start, end } = node.text_source;
+        self.edits.insert(node.source.start + "<mtext".len(), r#" data-wraps="""#);
         for (at, space) in self.mathml[start..end].match_indices('\u{a0}') {
             let range = start + at..start + at + space.len();
             if range.start > start && range.end < end {

@@ -26,7 +26,7 @@ $$A \xrightarrow{F_a - bF_c - dF_e} \overrightarrow{ABCDEF}$$
 `,
 });
 
-const scrolls = (page) => page.locator(".formula").evaluateAll((all) => all.map((formula) => formula.scrollWidth > formula.clientWidth + 1));
+const scrolls = (page) => page.locator(".formula").evaluateAll((all) => all.map((formula) => formula.scrollWidth > formula.clientWidth + 1 || formula.scrollHeight > formula.clientHeight + 4));
 
 /** The text of each line of a formula, with how far in it starts. */
 const linesOf = (formula) =>
