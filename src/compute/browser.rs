@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::process::{self, Stop};
+use super::process::{self, Ending, Stop};
 use crate::diagnostic::{Code, Refusal};
 
 const VARIABLE: &str = "TREBEJO_BROWSER";
@@ -28,8 +28,9 @@ const LEAST_SECONDS: u64 = 60;
 /// A page is given one more second for each so many bytes.
 const BYTES_A_SECOND: u64 = 20_000;
 
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 16] = [
     "--headless",
+    "--log-level=3",
     "--disable-gpu",
     "--no-first-run",
     "--disable-breakpad",
@@ -109,7 +110,12 @@ fn run(browser: &Path, html: &str) -> Result<Option<Vec<u8>>, Stop> {
 pub fn print(html: &str) -> Result<Vec<u8>, Refusal> {
     let browser = find()?;
     let name = browser.display().to_string();
-    let why = match run(&browser, html) {
+    let mut outcome = run(&browser, html);
+    // On a busy machine Chromium now and then crashes as it starts.
+    if matches!(outcome, Err(Stop::Ended(Ending::Status(_), _))) {
+        outcome = run(&browser, html);
+    }
+    let why = match outcome {
         Ok(Some(pdf)) => return Ok(pdf),
         Ok(None) => format!("`{name}` wrote no PDF"),
         Err(stop) => stop.describe(&name).replace(" (`timeout`)", ""),

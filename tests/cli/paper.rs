@@ -75,7 +75,7 @@ fn a_pdf_has_all_of_its_page_and_the_book_has_true_page_numbers() {
     {
         assert!(printed.contains(&String::from_iter(text.split_whitespace())), "{text} is not in {printed}");
     }
-    assert_eq!(texts(&site.page(), ".tools a"), ["PDF", "PDF sin soluciones"]);
+    assert_eq!(texts(&site.page(), ".tools > a"), ["PDF", "PDF sin soluciones"]);
     let without = text_of(&site, "a-sin-soluciones");
     assert!(
         !without.contains("Secreto") && without.contains("Desarrolla") && without.contains("última"),
