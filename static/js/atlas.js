@@ -8,6 +8,7 @@ Widgets.each("atlas", (root, /** @type {{pieces: AtlasPiece[], shown: number}} *
   const legend = Widgets.one(root, ".legend");
   const heatLegend = Widgets.html("ul", { class: "legend", hidden: "" });
   const traditions = rows.map((row) => row.querySelector(".row-heading")?.textContent ?? "Otras");
+  const built = shown;
   let square = Board.D4;
   let showsHeat = false;
   /** The tradition that the filter shows, counted from 1; 0 shows them all. */
@@ -36,6 +37,7 @@ Widgets.each("atlas", (root, /** @type {{pieces: AtlasPiece[], shown: number}} *
     [legend.hidden, heatLegend.hidden] = [showsHeat, !showsHeat];
     rows.forEach((row, index) => (row.hidden = tradition > 0 && index !== tradition - 1));
     filter.menu.selectedIndex = tradition;
+    Widgets.offerFiles(root, shown === built && square === Board.D4 && !showsHeat && tradition === 0);
     choices.forEach((choice, index) => (choice.ariaPressed = String(index === shown)));
     const count = showsHeat ? mobility[square] : Board.destinations(marks[square]).length;
     status.textContent = `${name} en ${Board.nameOf(square)}: ${Widgets.counted(count, "jugada")}${showsHeat ? " con el tablero vacío" : " sin capturar"}.`;

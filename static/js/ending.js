@@ -85,6 +85,7 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     for (const button of [next, lastMove]) button.ariaDisabled = String(isDefending || shown === game.length - 1);
     Widgets.set(defend, { "aria-pressed": isDefending, "aria-disabled": piece.table === null || isLoading, "aria-busy": isLoading });
     chooser.menu.selectedIndex = pieces.indexOf(piece);
+    Widgets.offerFiles(root, piece === pieces[0] && !isDefending);
   }
 
   /** @param {number} index */

@@ -41,6 +41,7 @@ Widgets.each("grid", (root, /** @type {{reach: number, cells: GridCell[], names:
     const unused = piece < 0 ? [] : cells.filter(({ pieces }) => !pieces.includes(piece));
     const veil = (/** @type {GridCell} */ { at }) => ({ x: left + (at[0] + reach) * cell, y: (reach - at[1]) * cell, width: cell, height: cell, class: "f-card", opacity: 0.85 });
     highlights.replaceChildren();
+    Widgets.offerFiles(root, piece < 0);
     overlay.replaceChildren(...unused.map((other) => Widgets.svg("rect", veil(other))));
     status.textContent = piece < 0 ? "Elige una celda para ver su vector y su órbita." : `${names[piece]}: usa ${cells.length - unused.length} de los ${cells.length} vectores.`;
   }

@@ -65,6 +65,7 @@ Widgets.each("hanoi", (root, /** @type {{discs: number, fewest: number[], pegs: 
     const stacks = [...NAMES].map((name, peg) => `${name}: ${position().flatMap((at, disc) => (at === peg ? [disc + 1] : [])).reverse().join(", ") || "vacía"}`);
     picture.ariaLabel = `Discos de cada varilla, de abajo arriba. ${stacks.join(". ")}.`;
     status.textContent = isSolved ? `${state.news} ¡Resuelto en ${Widgets.counted(moves, "movimiento")}${moves === fewest ? ", el mínimo" : ""}!` : state.news;
+    Widgets.offerFiles(root, discs === data.discs && moves === 0);
     setCaption(discs === data.discs ? "" : `La torre de ${Widgets.counted(discs, "disco")}. Se puede trasladar en ${Widgets.counted(fewest, "movimiento")}, y no en menos.`);
   }
 

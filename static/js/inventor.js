@@ -59,6 +59,7 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
       board.drawPiece("disc", Board.D4),
     );
     board.caption("Tu pieza", betzaOf(code), code ? verdict : "Todavía no se mueve.");
+    Widgets.offerFiles(root, betzaOf(code) === census.betza);
     link.href = ADDRESS + betzaOf(code);
     const [left, bottom, across, up] = census.chart;
     pin.style.visibility = code ? "visible" : "hidden";

@@ -14,6 +14,7 @@ Widgets.each("lattice", (root, /** @type {{pieces: {betza: string, name: string,
     });
     board.scene.replaceChildren(...board.drawMarks(Board.D4, marks), board.drawPiece(betza, Board.D4));
     board.caption(name, betza, parts);
+    Widgets.offerFiles(root, chosen === nodes.length - 1);
     picture.ariaLabel = `${name} en d4; llega a ${Widgets.list(Board.destinations(marks))}.`;
     const included = pieces.filter((piece) => piece.betza !== betza && below.includes(piece.betza)).map((piece) => piece.name.toLowerCase());
     const relation = included.length > 6 ? `Incluye otras ${included.length} piezas` : `Incluye los movimientos de ${Widgets.list(included)}`;

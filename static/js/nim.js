@@ -95,6 +95,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     rule.textContent = `Quien se lleva la última cerilla ${state.misere ? "pierde" : "gana"}.`;
     status.textContent = state.news;
     const isAsWritten = state.misere === data.misere && String(state.game[0]) === String(data.heaps);
+    Widgets.offerFiles(root, isAsWritten && state.game.length === 1);
     setCaption(isAsWritten ? "" : `Una partida desde la posición ${state.game[0].join("-")}, en la que la última cerilla ${state.misere ? "pierde" : "gana"}.`);
   }
 

@@ -143,6 +143,7 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
     });
     ranges.forEach(tellRange);
     reset.ariaDisabled = "false";
+    Widgets.offerFiles(root, false);
   }
 
   function restart() {
@@ -156,6 +157,7 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
     for (const range of ranges) range.value = range.defaultValue;
     ranges.forEach(tellRange);
     reset.ariaDisabled = "true";
+    Widgets.offerFiles(root, true);
     spoken.textContent = "La figura está como al principio.";
   }
 

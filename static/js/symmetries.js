@@ -23,6 +23,7 @@ Widgets.each("symmetries", (root, /** @type {{vectors: number[][], symmetries: {
       board.style.transform = css(current);
       board.animate({ transform: motion.map((step) => `${step} ${before}`) }, { duration: Widgets.duration(650), easing: "ease-in-out" });
     }
+    Widgets.offerFiles(root, String(current) === String(identity.matrix));
     const images = vectors.map((vector) => Widgets.vector(apply(current, vector)));
     notes.forEach((note, index) => (note.textContent = images[index]));
     const total = symmetries.find((symmetry) => String(symmetry.matrix) === String(current))?.name.toLowerCase();

@@ -59,6 +59,15 @@ const Widgets = {
   },
 
   /**
+   * A figure's files show it as the build drew it, so they are offered only while it looks like that.
+   * @param {HTMLElement} root
+   * @param {boolean} isAsBuilt
+   */
+  offerFiles(root, isAsBuilt) {
+    root.classList.toggle("changed", !isAsBuilt);
+  },
+
+  /**
    * @param {ParentNode} within
    * @param {string} selector
    * @returns {HTMLElement & SVGSVGElement} Whichever of the two the selector names.
