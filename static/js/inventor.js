@@ -26,6 +26,28 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     return letters.join("").replace("WW", "R").replace("FF", "B").replace("RB", "Q").replace("WF", "K").replace("WB", "BW");
   }
 
+  /**
+   * Reads any spelling of a piece, as `solvers/src/chess/betza.rs` does. It gives -1 outside the census.
+   * @param {string} betza
+   */
+  function pieceOf(betza) {
+    /** @type {Record<string, string>} */
+    const SHORTHANDS = { K: "WF", Q: "WF", R: "W", B: "F", L: "C", J: "Z" };
+    const ways = census.orbits.map(() => 0);
+    if (!/^([A-Z]\d?)*$/.test(betza)) return -1;
+    for (const [, letter, doubled, limit] of betza.matchAll(/([A-Z])(?:(\1)|(\d))?/g)) {
+      const usual = doubled || "QRB".includes(letter) ? Infinity : 1;
+      const range = limit ? Number(limit) || Infinity : usual;
+      for (const atom of SHORTHANDS[letter] ?? letter) {
+        const orbit = census.orbits.findIndex(([name]) => name === atom);
+        const reachesEdge = orbit >= 0 && (range + 1) * census.orbits[orbit][1] > 7;
+        if (orbit < 0 || (range > 1 && !reachesEdge)) return -1;
+        ways[orbit] = Math.max(ways[orbit], reachesEdge ? 2 : 1);
+      }
+    }
+    return ways.reduce((piece, way, orbit) => piece + way * 3 ** orbit, 0);
+  }
+
   /** @param {number} square */
   function orbitAt(square) {
     const [across, up] = [Math.abs((square % 8) - 3), Math.abs((square >> 3) - 3)];
@@ -78,7 +100,7 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
   function readAddress() {
     const isShared = location.hash.startsWith(ADDRESS);
     const wanted = isShared ? location.hash.slice(ADDRESS.length) : census.betza;
-    code = Math.max(0, [...Array(3 ** census.orbits.length).keys()].findIndex((piece) => betzaOf(piece) === wanted));
+    code = Math.max(0, pieceOf(wanted));
     draw(code === 0 && wanted ? "La pieza de esta dirección no está en el censo." : "Toca un punto: una vez para saltar, otra para deslizarte y otra para quitarlo.");
     return isShared;
   }
