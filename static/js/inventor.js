@@ -2,9 +2,9 @@
 /**
  * @typedef {object} Census
  * @property {[string, number, number][]} orbits Each orbit's letter and vector.
- * @property {string} results Two characters for each piece: its longest mate, plus `sometimes` if it does not
- *   always win, and its mean mobility.
- * @property {number} sometimes
+ * @property {string} results Two characters for each piece: its longest mate and its mean mobility.
+ * @property {Record<number, [number, number]>} sometimes The won and the legal positions of the pieces that
+ *   win only from some.
  * @property {number[]} chart The chart's origin, and the length of each axis's unit.
  * @property {string} betza The piece that the page shows.
  */
@@ -68,12 +68,28 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     return trails + landings;
   }
 
+  /**
+   * A share in words, with enough digits not to be taken for all or for nothing.
+   * @param {[number, number]} counts
+   */
+  function percentage([part, all]) {
+    let digits = 2;
+    while (Number(((100 * part) / all).toPrecision(digits)) === 100) digits++;
+    return (part / all).toLocaleString("es", { style: "percent", maximumSignificantDigits: digits });
+  }
+
+  /** @param {number} moves The piece's longest mate. */
+  function verdictOf(moves) {
+    const mate = `en ${Widgets.counted(moves, "jugada")} como mucho.`;
+    if (moves === 0) return "No da mate nunca.";
+    if (code in census.sometimes) return `Gana solo desde el ${percentage(census.sometimes[code])} de las posiciones, ${mate}`;
+    return `Gana siempre: da mate ${mate}`;
+  }
+
   /** @param {string} news */
   function draw(news) {
-    const [outcome, mobility] = [0, 1].map((offset) => census.results.charCodeAt(2 * (code - 1) + offset) - "#".charCodeAt(0));
-    const moves = code ? outcome % census.sometimes : 0;
-    const mate = `en ${Widgets.counted(moves, "jugada")} como mucho.`;
-    const verdict = moves === 0 ? "No da mate nunca." : outcome < census.sometimes ? `Gana siempre: da mate ${mate}` : `Gana solo desde algunas posiciones, ${mate}`;
+    const [moves, mobility] = [0, 1].map((offset) => (code ? census.results.charCodeAt(2 * (code - 1) + offset) - "#".charCodeAt(0) : 0));
+    const verdict = verdictOf(moves);
     const spots = [...Array(64).keys()].filter((square) => orbitAt(square) >= 0).map(Board.centre);
     board.scene.replaceChildren(
       ...spots.map(([cx, cy]) => Widgets.svg("circle", { cx, cy, r: 2.5, class: "f-muted", opacity: 0.6 })),

@@ -17,15 +17,19 @@ use crate::solvers::chess::census::Entry;
 use crate::subjects::Output;
 use crate::subjects::arguments::Arguments;
 
-/// This is added to the longest mate of a piece that does not always win, so that one character encodes both
-/// facts. No mate of the census is so long.
-const SOMETIMES: usize = 46;
 const LOOK: &str = "disc";
 
 fn encoded(entry: &Entry) -> [char; 2] {
-    let outcome =
-        entry.longest_mate.map_or(0, |moves| moves + if entry.wins < entry.legal { SOMETIMES } else { 0 });
-    [outcome, charts::mean_mobility(entry) as usize].map(|value| char::from(b'#' + value as u8))
+    [entry.longest_mate.unwrap_or(0), charts::mean_mobility(entry) as usize]
+        .map(|value| char::from(b'#' + value as u8))
+}
+
+/// The won and the legal positions of each piece that wins only from some, by its number in the census.
+fn partial_winners(entries: &[Entry]) -> serde_json::Value {
+    let partial = entries.iter().zip(1..).filter(|(entry, _)| (1..entry.legal).contains(&entry.wins));
+    partial
+        .map(|(entry, number): (_, usize)| (number.to_string(), json!([entry.wins, entry.legal])))
+        .collect()
 }
 
 pub fn figure(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
@@ -37,7 +41,11 @@ pub fn figure(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let verdict: Phrase = match entry.longest_mate {
         None => "No da mate nunca.".into(),
         Some(_) if entry.wins < entry.legal => phrase![
-            "Gana solo desde algunas posiciones, en ",
+            "Gana solo desde ",
+            facts.phrase("wins"),
+            " de las ",
+            facts.phrase("legal"),
+            " posiciones, en ",
             facts.phrase("longest_mate"),
             " jugadas como mucho."
         ],
@@ -57,7 +65,7 @@ pub fn figure(library: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let data = json!({
         "orbits": ATOMS.map(|(letter, vector)| (letter, vector.x, vector.y)),
         "results": String::from_iter(entries.iter().flat_map(encoded)),
-        "sometimes": SOMETIMES,
+        "sometimes": partial_winners(&entries),
         "chart": [origin.0, origin.1, unit.0 - origin.0, unit.1 - origin.1],
         "betza": betza,
     });
