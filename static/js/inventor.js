@@ -9,10 +9,9 @@
  * @property {string} betza The piece that the page shows.
  */
 Widgets.each("inventor", (root, /** @type {Census} */ census) => {
-  const [ADDRESS, WAYS] = ["#pieza=", ["ya no usa", "salta a las casillas de", "se desliza por"]];
+  const WAYS = ["ya no usa", "salta a las casillas de", "se desliza por"];
   const [picture, chart] = /** @type {NodeListOf<SVGSVGElement>} */ (root.querySelectorAll(".panel > svg"));
   const [board, pin, status] = [new Board(picture), Widgets.one(chart, ".pin"), Widgets.status("status")];
-  // Following another link of the page changes the address, so the piece also gets a link of its own.
   const link = Widgets.html("a", {}, "Enlace a tu pieza");
   /** The piece: a digit in base three for each orbit, which is absent, leaps or slides. */
   let code = 0;
@@ -98,7 +97,7 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     );
     board.caption("Tu pieza", betzaOf(code), code ? verdict : "Todavía no se mueve.");
     Widgets.offerFiles(root, betzaOf(code) === census.betza);
-    link.href = ADDRESS + betzaOf(code);
+    link.href = `?pieza=${betzaOf(code)}`;
     const [left, bottom, across, up] = census.chart;
     pin.style.visibility = code ? "visible" : "hidden";
     if (code) pin.style.transform = `translate(${left + across * mobility}px, ${bottom + up * moves}px)`;
@@ -106,19 +105,41 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     status.replaceChildren(news, Widgets.html("span", { class: "spoken" }, code ? ` ${betzaOf(code)}. ${verdict}` : ""));
   }
 
+  // The piece is kept in the query, which the page's own links leave as it is.
+  function writeAddress() {
+    const address = new URL(location.href);
+    if (address.hash.startsWith("#pieza=")) address.hash = "";
+    if (betzaOf(code) === census.betza) address.searchParams.delete("pieza");
+    else address.searchParams.set("pieza", betzaOf(code));
+    history.replaceState(history.state, "", address);
+  }
+
   /** @type {(piece: number, news: string) => void} */
   function change(piece, news) {
     code = piece;
-    history.replaceState(history.state, "", ADDRESS + betzaOf(code));
+    writeAddress();
     draw(news);
   }
 
-  function readAddress() {
-    const isShared = location.hash.startsWith(ADDRESS);
-    const wanted = isShared ? location.hash.slice(ADDRESS.length) : census.betza;
-    code = Math.max(0, pieceOf(wanted));
-    draw(code === 0 && wanted ? "La pieza de esta dirección no está en el censo." : "Toca un punto: una vez para saltar, otra para deslizarte y otra para quitarlo.");
-    return isShared;
+  /** @param {string} betza */
+  function open(betza) {
+    const piece = pieceOf(betza);
+    change(Math.max(piece, 0), piece < 0 ? "La pieza de esta dirección no está en el censo." : "Toca un punto: una vez para saltar, otra para deslizarte y otra para quitarlo.");
+  }
+
+  /** @param {string} part The address's query or its fragment, either of which may name a piece. */
+  const namedIn = (part) => new URLSearchParams(part.slice(1)).get("pieza");
+
+  /** @param {MouseEvent} event */
+  async function copyLink(event) {
+    if (Widgets.isShortcut(event)) return;
+    event.preventDefault();
+    try {
+      await navigator.clipboard.writeText(link.href);
+      draw("Enlace copiado: pégalo donde quieras para enseñar tu pieza.");
+    } catch {
+      draw("No se pudo copiar. Copia la dirección de esta página, que guarda tu pieza.");
+    }
   }
 
   board.onChoice("Tablero de tu pieza.", () => Board.D4 + 1, (square) => {
@@ -127,8 +148,16 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     const [way, [letter, ...vector]] = [(wayOf(code, orbit) + 1) % 3, census.orbits[orbit]];
     change(code + (way - wayOf(code, orbit)) * 3 ** orbit, `Tu pieza ${WAYS[way]} la órbita ${letter}, la de ${Widgets.vector(vector)}.`);
   });
-  Widgets.one(root, ".legend").before(status);
-  root.prepend(Widgets.controls(Widgets.button("Empezar de cero", () => change(0, "Toca una casilla con un punto.")), link));
-  addEventListener("hashchange", () => location.hash.startsWith(ADDRESS) && readAddress() && root.scrollIntoView());
-  if (readAddress()) root.scrollIntoView();
+  link.addEventListener("click", copyLink);
+  root.prepend(Widgets.controls(Widgets.button("Empezar de cero", () => change(0, "Toca una casilla con un punto.")), link), status);
+  // Back and Forward move the reader through the page, and leave the piece alone.
+  addEventListener("popstate", () => {
+    const named = namedIn(location.hash);
+    if (named === null) return writeAddress();
+    open(named);
+    root.scrollIntoView();
+  });
+  const shared = namedIn(location.hash) ?? namedIn(location.search);
+  open(shared ?? census.betza);
+  if (shared !== null && !location.hash && Widgets.isFirstVisit) root.scrollIntoView();
 });

@@ -175,6 +175,5 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     seen?.scrollIntoView({ block: "center", inline: "center" });
   }
   addEventListener("hashchange", arrive);
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  if (visit?.type === "navigate") addEventListener("load", arrive);
+  if (Widgets.isFirstVisit) addEventListener("load", arrive);
 });

@@ -17,6 +17,9 @@ const Widgets = {
   /** The figure around what the address points at, noted before any widget redraws it. */
   linkedFigure: document.getElementById(location.hash.slice(1))?.closest("figure"),
 
+  /** Whether the reader came by a link. After Back or a reload, the browser restores their place. */
+  isFirstVisit: /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type === "navigate",
+
   /**
    * @param {string} name
    * @param {(root: HTMLElement, data: any) => void} enhance
@@ -185,6 +188,14 @@ const Widgets = {
    */
   status(look, words = "") {
     return Widgets.html("p", { class: look, role: "status" }, words);
+  },
+
+  /**
+   * Keys and clicks with a modifier belong to the browser, as Alt+← does.
+   * @param {KeyboardEvent | MouseEvent} event
+   */
+  isShortcut(event) {
+    return event.altKey || event.ctrlKey || event.metaKey;
   },
 
   /** @param {string[]} items */
