@@ -14,7 +14,7 @@ Widgets.each("ledger", (root) => {
   const wordsOf = (row) => plain([...row.querySelectorAll(":scope > :not(details), code")].map((part) => part.textContent).join(" | "));
   const words = rows.map(wordsOf);
 
-  const field = Widgets.html("input", { type: "search", placeholder: "Un número, una palabra, «sin comprobar»…" });
+  const field = Widgets.html("input", { type: "search", autocomplete: "off", placeholder: "Un número, una palabra, «sin comprobar»…" });
   const status = Widgets.status("status");
   root.prepend(Widgets.html("label", { class: "filter" }, "Filtrar", field), status);
 
@@ -43,5 +43,14 @@ Widgets.each("ledger", (root) => {
 
   field.addEventListener("input", filter);
   addEventListener("hashchange", unfoldTarget);
-  unfoldTarget();
+  const folds = [...root.querySelectorAll("details")];
+  const left = Widgets.remember(root, () => ({ wanted: field.value, unfolded: folds.flatMap((fold, index) => (fold.open ? [index] : [])) }));
+  if (left) {
+    field.value = left.wanted;
+    filter();
+    const unfolded = new Set(left.unfolded);
+    folds.forEach((fold, index) => (fold.open = unfolded.has(index)));
+  } else {
+    unfoldTarget();
+  }
 });

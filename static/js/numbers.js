@@ -67,10 +67,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   function rowLink(element) {
     const row = element.dataset.row ?? element.id;
     if (!row.startsWith("n-") || !numbersPage) return [];
-    const link = Widgets.html("a", { href: `${numbersPage}#${data.rows}${row}` }, "Ver su fila");
-    // Remember the number, so that Back restores the view even when the page is loaded anew.
-    link.addEventListener("click", () => history.replaceState({ ...history.state, inspected: marked().indexOf(element) }, ""));
-    return [link];
+    return [Widgets.html("a", { href: `${numbersPage}#${data.rows}${row}` }, "Ver su fila")];
   }
 
   /** @param {string} words */
@@ -95,8 +92,9 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
   }
 
   function keepInSight() {
-    const hidden = (inspected?.getBoundingClientRect().bottom ?? 0) + 16 - inspector.getBoundingClientRect().top;
-    if (inspected && hidden > 0) scrollBy(0, hidden);
+    const { top = Infinity, bottom = 0 } = inspected?.getBoundingClientRect() ?? {};
+    const covered = bottom + 16 - inspector.getBoundingClientRect().top;
+    if (top < innerHeight && covered > 0) scrollBy(0, covered);
   }
 
   function marked() {
@@ -120,11 +118,15 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     inspect(next);
   }
 
-  const toggle = Widgets.toggle("Ver de dónde sale cada número", false, (isOn) => {
+  /** @param {boolean} isOn */
+  function show(isOn) {
     document.documentElement.classList.toggle("origins", isOn);
+    toggle.ariaPressed = String(isOn);
     inspector.hidden = !isOn;
     forget(INVITATION);
-  });
+  }
+
+  const toggle = Widgets.toggle("Ver de dónde sale cada número", false, show);
   const floating = Widgets.button("#?", () => toggle.click(), { class: "origins-switch", hidden: "", title: "De dónde sale cada número", "aria-label": "De dónde sale cada número" });
   new IntersectionObserver((entries) => (floating.hidden = entries[entries.length - 1].isIntersecting)).observe(toggle);
   const close = () => {
@@ -159,11 +161,10 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     else forget(event.composedPath().some((node) => node instanceof HTMLElement && node.dataset.widget && node.closest("figure")) ? REDRAWN : INVITATION);
   });
 
-  const returning = marked()[history.state?.inspected];
-  if (returning) {
-    toggle.click();
-    inspect(returning);
-    history.replaceState({ ...history.state, inspected: undefined }, "");
+  const left = Widgets.remember(root, () => ({ isOn: !inspector.hidden, inspected: inspected ? Widgets.built.indexOf(inspected) : -1 }));
+  if (left?.isOn) {
+    show(true);
+    if (Widgets.built[left.inspected]?.matches(MARKED)) inspect(/** @type {HTMLElement} */ (Widgets.built[left.inspected]));
   }
 
   // Scrolls to the number that a link leads to, or to its figure if a widget has redrawn the number.

@@ -3,7 +3,7 @@
 Widgets.each("search", (root) => {
   const [SHOWN, REACH] = [10, 90];
   const index = (/** @type {{searchIndex?: Record<string, any>}} */ (/** @type {unknown} */ (window)).searchIndex ??= {});
-  const field = Widgets.html("input", { type: "search", autocomplete: "off", autofocus: "", value: new URLSearchParams(location.search).get("q") ?? "" });
+  const field = Widgets.html("input", { type: "search", autocomplete: "off", value: new URLSearchParams(location.search).get("q") ?? "" });
   const [status, list] = [Widgets.status("status"), Widgets.html("ol", { class: "results" })];
   const more = Widgets.button("Más resultados", () => search(list.children.length + SHOWN), { hidden: "" });
   /** @type {Map<string, Promise<any>>} */
@@ -79,7 +79,7 @@ Widgets.each("search", (root) => {
   /** @param {number} most */
   async function search(most) {
     const query = field.value.trim();
-    history.replaceState(null, "", query ? `?q=${encodeURIComponent(query)}` : location.pathname);
+    history.replaceState(history.state, "", query ? `?q=${encodeURIComponent(query)}` : location.pathname);
     try {
       const [terms, plan] = [Terms.all(query), query ? await load("plan") : {}];
       const results = ranked(await Promise.all(terms.map((term) => placesOf(term, plan.shards))), plan.sections);
@@ -101,5 +101,8 @@ Widgets.each("search", (root) => {
     timer = setTimeout(() => search(SHOWN), 25);
   });
   root.replaceChildren(Widgets.html("label", { class: "filter" }, "Buscar", field), status, list, more);
-  if (field.value) search(SHOWN);
+  const left = Widgets.remember(root, () => ({ shown: list.children.length, top: scrollY }));
+  // The results come too late for the browser to restore the reader's place among them.
+  if (field.value) search(Math.max(left?.shown ?? 0, SHOWN)).then(() => left && scrollTo(0, left.top));
+  else field.focus();
 });

@@ -14,6 +14,9 @@
  */
 
 const Widgets = {
+  /** The page's elements before any is moved or redrawn. A place in this list names one across visits. */
+  built: [...document.querySelectorAll("main *")],
+
   /** The figure around what the address points at, noted before any widget redraws it. */
   linkedFigure: document.getElementById(location.hash.slice(1))?.closest("figure"),
 
@@ -30,6 +33,24 @@ const Widgets = {
       root.classList.add("live");
       enhance(root, JSON.parse(root.querySelector(":scope > script")?.textContent ?? "null"));
     }
+  },
+
+  /**
+   * Keeps a widget's state in the history, so that Back finds the page as it was left even if it loads it anew.
+   * @template State
+   * @param {HTMLElement} root
+   * @param {() => State} describe
+   * @returns {State | undefined} What was kept when the reader left.
+   */
+  remember(root, describe) {
+    const key = `widget-${Widgets.built.indexOf(root)}`;
+    const keep = () => {
+      const state = describe();
+      // Browsers limit how often the history may be written.
+      if (JSON.stringify(state) !== JSON.stringify(history.state?.[key])) history.replaceState({ ...history.state, [key]: state }, "");
+    };
+    for (const type of ["click", "input", "popstate"]) addEventListener(type, keep);
+    return history.state?.[key];
   },
 
   /**
