@@ -6,10 +6,10 @@ Widgets.each("ledger", (root) => {
   if (!rows.length) return;
 
   /**
-   * Strips accents and case from a text, and runs a number's groups of digits together.
+   * Strips accents and case from a text, runs a number's groups of digits together, and gives it a decimal comma.
    * @param {string} text
    */
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}|(?<=\d)[\s.,](?=\d)/gu, "").toLowerCase();
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}|(?<=[1-9]\d*)[\s.](?=\d{3}(?!\d))/gu, "").replace(/(?<=\d)\.(?=\d)/g, ",").toLowerCase();
   /** @param {Element} row */
   const wordsOf = (row) => plain([...row.querySelectorAll(":scope > :not(details), code")].map((part) => part.textContent).join(" | "));
   const words = rows.map(wordsOf);
@@ -20,7 +20,8 @@ Widgets.each("ledger", (root) => {
 
   function filter() {
     const wanted = plain(field.value.trim());
-    rows.forEach((row, index) => (row.hidden = !words[index].includes(wanted)));
+    const parts = wanted.split(/\s+/);
+    rows.forEach((row, index) => (row.hidden = !parts.every((part) => words[index].includes(part))));
     const found = rows.filter((row) => !row.hidden).length;
     for (const group of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("section, section > details"))) {
       group.hidden = !group.querySelector("li:not([hidden])");
