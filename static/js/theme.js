@@ -4,6 +4,10 @@
   const page = document.documentElement;
   const isDark = () => (page.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")) === "dark";
 
+  const KEY = "trebejo-theme";
+  // Firefox gives each file on a disk a storage of its own, but lets them share a cookie.
+  const isOnDisk = location.protocol === "file:";
+
   /** @param {(storage: Storage) => void} use */
   function withStorage(use) {
     try {
@@ -17,7 +21,7 @@
 
   function show() {
     withStorage((storage) => {
-      const saved = storage.getItem("trebejo-theme");
+      const saved = document.cookie.match(`${KEY}=(dark|light)`)?.[1] ?? storage.getItem(KEY);
       if (saved) page.dataset.theme = saved;
     });
     button.setAttribute("aria-label", isDark() ? "Cambiar al tema claro" : "Cambiar al tema oscuro");
@@ -26,20 +30,22 @@
   // Adds a way back to the site. Under `file://` a browser opens the offline copy instead of saving it, and
   // that copy has no links to the site.
   function keepWayHome() {
-    const FROM_SITE = "#desde-el-sitio";
     const link = /** @type {HTMLAnchorElement | null} */ (document.querySelector(".tools a[download]"));
-    if (link) link.hash = FROM_SITE;
-    if (location.hash !== FROM_SITE) return;
+    if (link) link.search = String(new URLSearchParams({ desde: location.pathname }));
+    const pathname = new URLSearchParams(location.search).get("desde");
+    if (!pathname) return;
     const back = Object.assign(document.createElement("button"), { textContent: "Volver al sitio" });
-    const entries = history.length;
-    back.addEventListener("click", () => history.go(entries - history.length - 1));
+    back.addEventListener("click", () => location.assign(Object.assign(new URL(location.href), { pathname, search: "", hash: "" })));
     button.before(back);
   }
 
   button.addEventListener("click", () => {
     const theme = isDark() ? "light" : "dark";
     page.dataset.theme = theme;
-    withStorage((storage) => storage.setItem("trebejo-theme", theme));
+    withStorage((storage) => {
+      if (isOnDisk) document.cookie = `${KEY}=${theme}; path=/; max-age=31536000; samesite=strict`;
+      storage.setItem(KEY, theme);
+    });
     show();
   });
   page.classList.add("scripted");
@@ -48,6 +54,6 @@
   addEventListener("pageshow", show);
   addEventListener("DOMContentLoaded", () => {
     document.querySelector(".masthead")?.append(button);
-    if (location.protocol === "file:") keepWayHome();
+    if (isOnDisk) keepWayHome();
   });
 })();
