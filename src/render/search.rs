@@ -31,18 +31,24 @@ pub struct Indexed {
 type Section = [String; 3];
 
 fn sections(html: &str) -> Vec<Section> {
-    // Index the lead and the prose, but not the table of contents between them.
+    // Index the lead, the tags and the prose, but not the table of contents between them.
     let from = |mark: &str| html.find(mark).and_then(|at| html[..=at].rfind('<'));
-    let lead =
-        from(r#"class="lead""#).and_then(|start| Some(&html[start..start + html[start..].find("</p>")?]));
+    let opening = [r#"class="lead""#, r#"class="tags""#]
+        .map(|mark| from(mark).and_then(|start| Some(&html[start..start + html[start..].find("</p>")?])));
     let prose = &html[from(r#"class="prose""#).or(from("<main")).unwrap_or(0)..];
     let prose =
         &prose[..prose.rfind(r#"<nav class="neighbours""#).or(prose.rfind("</main>")).unwrap_or(prose.len())];
-    // Skip the entries of cited works in the margin, since the list of works repeats them.
-    static MARGIN_ENTRY: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?s)<div class="note cited">.*?</div>"#).unwrap());
-    let (prose, mut sections) = (MARGIN_ENTRY.replace_all(prose, ""), vec![Section::default()]);
-    for part in lead.into_iter().chain([&*prose]) {
+    // Skip the marks of notes, the links to a figure's files, and the cited works that the margin repeats.
+    static FURNITURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(concat!(
+            r#"(?s)<a class="note-(?:ref|number)".*?</a>"#,
+            r#"|<span class="files".*?</span>"#,
+            r#"|<div class="note cited">.*?</div>"#,
+        ))
+        .unwrap()
+    });
+    let (prose, mut sections) = (FURNITURE.replace_all(prose, ""), vec![Section::default()]);
+    for part in opening.into_iter().flatten().chain([&*prose]) {
         reader::read(part, |_| {}, &mut |passage| {
             let text = readable(&passage.text);
             if passage.medium != Medium::Html {
@@ -51,16 +57,19 @@ fn sections(html: &str) -> Vec<Section> {
             if passage.is_heading && sections.len() < MAX_SECTIONS {
                 sections.push([passage.anchor.clone(), text, String::new()]);
             } else if let Some([.., body]) = sections.last_mut() {
-                body.extend([text.trim_end_matches(" SVG PNG"), " "]);
+                body.extend([text.trim_end(), " "]);
             }
         });
     }
     sections
 }
 
-/// Picks a term's shard by its first three letters, so that one file has all the terms that start alike.
+/// Picks a term's shard by its first three letters or digits, so that one file has all the terms that start alike.
 fn shard_of(term: &str, shards: usize) -> usize {
-    term.chars().take(3).fold(0, |hash, letter| (hash * 31 + letter as usize) % shards)
+    term.chars()
+        .filter(|c| !matches!(c, '.' | ','))
+        .take(3)
+        .fold(0, |hash, letter| (hash * 31 + letter as usize) % shards)
 }
 
 struct Index {

@@ -17,11 +17,25 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
+/// A number with no groups and with a decimal comma. In «1.234» the point stays, as it may be either sign.
+fn number(token: &str) -> String {
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    let Some(at) = token.rfind(['.', ',']) else { return digits(token) };
+    let (whole, sign, rest) = (&token[..at], &token[at..=at], &token[at + 1..]);
+    if whole.contains(sign) || rest != digits(rest) {
+        digits(token)
+    } else if sign == "." && rest.len() == 3 && whole.len() <= 3 && whole != "0" {
+        token.into()
+    } else {
+        format!("{},{rest}", digits(whole))
+    }
+}
+
 /// Reduces a token to a search term, with no accents and with an ending that a singular and its plural share:
 /// «matriz» and «matrices» give «matric».
 fn term(token: &str) -> String {
     if token.starts_with(|c: char| c.is_ascii_digit()) {
-        return token.replace(|c: char| !c.is_ascii_digit(), "");
+        return number(token);
     }
     let mut term = if token.is_ascii() {
         token.to_ascii_lowercase()

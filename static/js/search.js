@@ -28,7 +28,7 @@ Widgets.each("search", (root) => {
    * @param {number} shards
    */
   async function placesOf(wanted, shards) {
-    const shard = [...wanted].slice(0, 3).reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) ?? 0)) % shards, 0);
+    const shard = [...wanted.replace(/[.,]/, "")].slice(0, 3).reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) ?? 0)) % shards, 0);
     /** @type {Map<number, number>} */
     const scores = new Map();
     for (const [term, packed] of Object.entries(/** @type {Record<string, string>} */ (await load(`terminos-${shard}`)))) {

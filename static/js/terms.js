@@ -5,9 +5,20 @@ const Terms = {
   /** A number, however it is grouped, a word, or a sign that names something. */
   TOKEN: /[0-9]{1,3}(?:[\s.,'’][0-9]{3})+\b(?:[.,][0-9]+)?|[0-9]+(?:[.,][0-9]+)?|\p{L}[\p{L}\p{M}]*|[∞∑∏∫√∂∇∅]/gu,
 
+  /**
+   * A number with no groups and with a decimal comma. In «1.234» the point stays, as it may be either sign.
+   * @param {string} token
+   */
+  number(token) {
+    const [, whole, sign, rest] = token.match(/^(.*)([.,])(\d+)$/s) ?? [];
+    if (!sign || whole.includes(sign)) return token.replace(/\D/g, "");
+    if (sign === "." && rest.length === 3 && whole.length <= 3 && whole !== "0") return token;
+    return `${whole.replace(/\D/g, "")},${rest}`;
+  },
+
   /** @param {string} token */
   of(token) {
-    if (/^[0-9]/.test(token)) return token.replace(/\D/g, "");
+    if (/^[0-9]/.test(token)) return Terms.number(token);
     let term = token.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/ł/g, "l").replace(/ø/g, "o");
     while (term.length > 3 && /[es]$/.test(term)) term = term.slice(0, -1);
     return term.replace(/z$/, "c");
@@ -28,7 +39,10 @@ const Terms = {
   },
 
   /** @type {(wanted: string, term: string) => boolean} */
-  finds: (wanted, term) => term === wanted || (wanted.length > 3 && /^\D/.test(wanted) && term.startsWith(wanted)),
+  finds(wanted, term) {
+    if (/^\d/.test(wanted)) return ["", ","].some((point) => wanted.replace(".", point) === term.replace(".", point));
+    return term === wanted || (wanted.length > 3 && term.startsWith(wanted));
+  },
 
   /**
    * A text with its matches marked.
