@@ -176,6 +176,9 @@ impl Lists<'_> {
             let index = format!("{TAGS}/{INDEX}");
             let links = Variable::list(tags.iter().map(|(address, (tag, _))| self.link(tag, address)));
             additions.members.entry(index.clone()).or_default().set("tag_links", links);
+            for list in tags.iter().map(|(address, _)| address.as_str()).chain([INDEX]) {
+                additions.members.entry(list.into()).or_default().set("tag_index", Variable::text(&index));
+            }
             additions.pages.push(Page::generated(&index, "Etiquetas", "list.html"));
         }
     }
