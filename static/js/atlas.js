@@ -55,14 +55,18 @@ Widgets.each("atlas", (root, /** @type {{pieces: AtlasPiece[], shown: number}} *
     return title.appendChild(choice);
   });
 
-  board.onChoice("Tablero del atlas.", () => square, (chosen) => {
+  /** @param {number} chosen */
+  function moveTo(chosen) {
     if (!showsHeat && hurdles().includes(chosen)) {
       status.textContent = `En ${Board.nameOf(chosen)} ya hay un peón.`;
       return;
     }
     square = chosen;
     draw();
-  });
+  }
+
+  board.onChoice("Tablero del atlas.", () => square, moveTo);
+  board.onDrag(() => square, moveTo);
   const heat = Widgets.toggle("Mapa de movilidad", false, (isOn) => {
     showsHeat = isOn;
     if (hurdles().includes(square)) square = Board.D4;

@@ -5,6 +5,7 @@
 class Board {
   static CELL = 44;
   static D4 = 27;
+  static PIECE_SCALE = 0.043;
 
   /** @param {SVGSVGElement} picture */
   constructor(picture) {
@@ -81,7 +82,7 @@ class Board {
    */
   drawPiece(look, square) {
     const original = typeof look === "string" ? Widgets.one(this.templates, `[data-piece="${look}"]`) : look;
-    return Widgets.copy(original, { transform: `translate(${Board.centre(square)}) scale(0.043)`, "data-square": Board.nameOf(square) });
+    return Widgets.copy(original, { transform: `translate(${Board.centre(square)}) scale(${Board.PIECE_SCALE})`, "data-square": Board.nameOf(square) });
   }
 
   /**
@@ -93,6 +94,51 @@ class Board {
     const panel = /** @type {Element} */ (this.picture.parentElement);
     Widgets.one(panel, ".panel-title").replaceChildren(`${name} `, Widgets.html("span", { class: "betza" }, betza));
     (panel.querySelector(".panel-note") ?? panel.appendChild(Widgets.html("p", { class: "panel-note" }))).textContent = note;
+  }
+
+  /**
+   * The square under a pointer, or -1 off the board.
+   * @param {{clientX: number, clientY: number}} pointer
+   */
+  squareAt(pointer) {
+    const { x, y } = Widgets.point(this.picture, pointer);
+    const [column, row] = [x, y].map((along) => Math.floor(along / Board.CELL));
+    return Math.min(column, row) >= 0 && Math.max(column, row) < 8 ? (7 - row) * 8 + column : -1;
+  }
+
+  /**
+   * Lets a pointer carry the piece that was drawn last.
+   * @param {() => number} start Its square, or -1 while it may not move.
+   * @param {(square: number) => void} drop
+   */
+  onDrag(start, drop) {
+    const { picture } = this;
+    /** @type {{piece: Element, place: string} | null} */
+    let carried = null;
+    let wasCarried = false;
+    picture.addEventListener("pointerdown", (event) => {
+      const piece = this.scene.querySelector(":scope > [data-piece]:last-child");
+      wasCarried = false;
+      if (event.button !== 0 || !piece || start() < 0 || this.squareAt(event) !== start()) return;
+      carried = { piece, place: piece.getAttribute("transform") ?? "" };
+      picture.setPointerCapture(event.pointerId);
+    });
+    // A finger on the piece drags it. Anywhere else it scrolls the page.
+    picture.addEventListener("touchstart", (event) => carried && event.preventDefault(), { passive: false });
+    picture.addEventListener("pointermove", (event) => {
+      const { x, y } = Widgets.point(picture, event);
+      carried?.piece.setAttribute("transform", `translate(${x} ${y}) scale(${Board.PIECE_SCALE})`);
+    });
+    const release = (/** @type {PointerEvent} */ event) => {
+      if (!carried) return;
+      carried.piece.setAttribute("transform", carried.place);
+      [carried, wasCarried] = [null, true];
+      if (event.type === "pointerup" && this.squareAt(event) >= 0) drop(this.squareAt(event));
+    };
+    picture.addEventListener("pointerup", release);
+    picture.addEventListener("pointercancel", release);
+    // The click that ends a mouse's drag must not choose the square again.
+    picture.addEventListener("click", (event) => wasCarried && event.stopImmediatePropagation(), { capture: true });
   }
 
   /**

@@ -116,7 +116,8 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     document.head.append(script);
   }
 
-  board.onChoice("Tablero del final.", () => game[shown][2], (square) => {
+  /** @param {number} square */
+  function moveKing(square) {
     if (!isDefending) return draw(piece.table === null ? "" : "Pulsa «Defiende tú» para mover el rey negro.");
     if (square === game[shown][2]) return draw("Toca la casilla a la que quieres ir.");
     if (!escapes(game[shown]).includes(square)) return draw(`El rey no puede ir a ${Board.nameOf(square)}.`);
@@ -125,7 +126,10 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     game = [...game, reply, bestMove(reply)];
     shown += 2;
     draw(remark);
-  });
+  }
+
+  board.onChoice("Tablero del final.", () => game[shown][2], moveKing);
+  board.onDrag(() => (isDefending ? game[shown][2] : -1), moveKing);
   const first = Widgets.button("Inicio", () => go(Number(isDefending)));
   const previous = Widgets.button("Anterior", () => go(shown - 1 - Number(isDefending)));
   const next = Widgets.button("Siguiente", () => go(shown + 1), { class: "primary" });

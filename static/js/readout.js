@@ -39,7 +39,7 @@ Widgets.each("readout", (root, /** @type {[number, number, string][]} */ reading
     const last = readings.length - 1;
     /** @type {Record<string, number>} */
     const moves = { ArrowRight: Math.min(shown + 1, last), ArrowLeft: Math.max(shown - 1, 0), Home: 0, End: last, Escape: -1 };
-    if (!(event.key in moves)) return;
+    if (!(event.key in moves) || Widgets.isShortcut(event)) return;
     event.preventDefault();
     show(moves[event.key]);
   });

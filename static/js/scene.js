@@ -245,7 +245,7 @@ Widgets.each("scene", (root, /** @type {SceneData} */ data) => {
     Widgets.set(dot, { tabindex: 0, role: "application", "aria-label": `Punto ${mover.name}. Muévelo con las flechas.` }, Widgets.svg("circle", { class: "target", r: TARGET_RADIUS }));
     dot.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
-      if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
+      if (!arrow || Widgets.isShortcut(event)) return;
       event.preventDefault();
       dot.classList.remove("pointed");
       drag(handle, placeOf(mover).map((value, axis) => value + arrow[axis] * data.stride[axis] * (event.shiftKey ? 5 : 1)));

@@ -243,9 +243,9 @@ const Widgets = {
   },
 
   /**
-   * Where a click fell, in the picture's own units.
+   * Where a pointer is, in the picture's own units.
    * @param {SVGSVGElement} picture
-   * @param {MouseEvent} event
+   * @param {{clientX: number, clientY: number}} event
    */
   point(picture, event) {
     return new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM()?.inverse());
@@ -276,6 +276,7 @@ const Widgets = {
       choose(column, row);
     });
     picture.addEventListener("keydown", (event) => {
+      if (Widgets.isShortcut(event)) return;
       const step = arrows[event.key];
       if (step) {
         moveTo([column + step[0], row + step[1]]);
