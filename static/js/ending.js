@@ -7,6 +7,9 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
   const [live, final] = root.querySelectorAll(".panel");
   const board = new Board(Widgets.one(live, "svg"));
   const status = Widgets.status("status");
+  const notice = Widgets.html("p", { class: "panel-note notice", role: "status" });
+  const disjunction = new Intl.ListFormat("es", { type: "disjunction" });
+  const defensible = pieces.filter(({ table }) => table !== null).map(({ name }) => name);
   let piece = pieces[0];
   /** @type {Men[]} The game's positions. White is to move in the even ones. */
   let game = piece.line;
@@ -80,10 +83,11 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     const last = moved < 0 ? `${Widgets.list(men.map((at, index) => `${index ? names[index].toLowerCase() : names[index]} en ${Board.nameOf(at)}`))}.` : `${names[moved]} a ${Board.nameOf(men[moved])}.`;
     const verdict = game.length === piece.line.length ? "has resistido todo lo posible" : `con la mejor defensa eran ${piece.line.length / 2}`;
     const ending = isDefending ? `Jaque mate en ${game.length / 2}; ${verdict}.` : "Jaque mate.";
-    status.textContent = `${isLoading ? "Cargando la tabla del final…" : left ? remark : ""} ${last} ${left ? `Mate en ${left}.` : ending} ${options.length ? `Puedes ir a ${new Intl.ListFormat("es", { type: "disjunction" }).format(options.map(Board.nameOf))}.` : ""}`.trim();
+    status.textContent = `${isLoading ? "Cargando la tabla del final…" : left ? remark : ""} ${last} ${left ? `Mate en ${left}.` : ending} ${options.length ? `Puedes ir a ${disjunction.format(options.map(Board.nameOf))}.` : ""}`.trim();
     for (const button of [first, previous]) button.ariaDisabled = String(shown <= Number(isDefending));
     for (const button of [next, lastMove]) button.ariaDisabled = String(isDefending || shown === game.length - 1);
     Widgets.set(defend, { "aria-pressed": isDefending, "aria-disabled": piece.table === null || isLoading, "aria-busy": isLoading });
+    notice.textContent = piece.table === null ? `Esta página no lleva la tabla de este final. Para defender, elige ${disjunction.format(defensible)}.` : "";
     chooser.menu.selectedIndex = pieces.indexOf(piece);
     Widgets.offerFiles(root, piece === pieces[0] && !isDefending);
   }
@@ -109,7 +113,8 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     script.addEventListener("load", () => piece === asked && begin(true));
     script.addEventListener("error", () => {
       isLoading = false;
-      draw("No se pudo cargar la tabla.");
+      draw();
+      if (piece === asked) notice.textContent = "No se pudo cargar la tabla del final. Comprueba la conexión y vuelve a intentarlo.";
     });
     isLoading = true;
     draw();
@@ -140,6 +145,6 @@ Widgets.each("ending", (root, /** @type {{pieces: MatingPiece[]}} */ { pieces })
     begin(false);
   });
   for (const still of [final, Widgets.one(root, ".steps")]) still.setAttribute("hidden", "");
-  root.append(status, Widgets.controls(first, previous, next, lastMove), Widgets.controls(chooser.label, defend));
+  root.append(status, Widgets.controls(first, previous, next, lastMove), Widgets.controls(chooser.label, defend), notice);
   draw();
 });
