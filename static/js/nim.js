@@ -14,10 +14,14 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     game: [data.heaps],
     /** @type {NimMove | null} What the reader is about to take. */
     chosen: null,
+    /** Whether a finger has chosen that, and must confirm it. */
+    awaitsTap: false,
     showsBinary: false,
     news: INVITATION,
   };
   let timer = 0;
+  /** @type {PointerEvent | null} Where a mouse rests on the picture. */
+  let mouse = null;
 
   const heaps = () => state.game[state.game.length - 1];
   const isOver = () => heaps().every((size) => size === 0);
@@ -93,7 +97,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     takeButton.ariaDisabled = String(!isReadersTurn());
     undoButton.ariaDisabled = String(state.game.length <= 1 + Number(state.machineStarts));
     rule.textContent = `Quien se lleva la última cerilla ${state.misere ? "pierde" : "gana"}.`;
-    status.textContent = state.news;
+    status.textContent = state.awaitsTap ? `Vas a quitar ${spelt({ row, take })}. Toca otra vez la misma cerilla para confirmarlo.` : state.news;
     const isAsWritten = state.misere === data.misere && String(state.game[0]) === String(data.heaps);
     Widgets.offerFiles(root, isAsWritten && state.game.length === 1);
     setCaption(isAsWritten ? "" : `Una partida desde la posición ${state.game[0].join("-")}, en la que la última cerilla ${state.misere ? "pierde" : "gana"}.`);
@@ -101,7 +105,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
 
   /** @param {Partial<typeof state>} changes */
   function update(changes) {
-    Object.assign(state, changes);
+    Object.assign(state, { awaitsTap: false }, changes);
     draw();
   }
 
@@ -111,7 +115,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     state.game = [...state.game, heaps().map((size, row) => (row === move.row ? size - move.take : size))];
     const said = `${isReaders ? "Quitas" : "La máquina quita"} ${spelt(move)}`;
     const result = `${said} y ${isReaders ? "te llevas" : "se lleva"} la última cerilla: ${isReaders === state.misere ? "has perdido." : "¡has ganado!"}`;
-    update({ chosen: null, news: isOver() ? result : `${said} y ${isReaders ? "dejas" : "deja"} ${heaps().join("-")}. ${isReaders ? "La máquina piensa…" : "Te toca."}` });
+    update({ chosen: mouse && pointedAt(mouse), news: isOver() ? result : `${said} y ${isReaders ? "dejas" : "deja"} ${heaps().join("-")}. ${isReaders ? "La máquina piensa…" : "Te toca."}` });
     awaitMachine();
   }
 
@@ -151,15 +155,25 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   }
 
   const isChosen = (/** @type {NimMove | null} */ move) => move?.row === state.chosen?.row && move?.take === state.chosen?.take;
-  /** @param {NimMove | null} chosen */
-  const preview = (chosen) => isChosen(chosen) || update({ chosen });
-  picture.addEventListener("pointermove", (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && preview(pointedAt(event)));
-  picture.addEventListener("pointerleave", (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && preview(null));
+  /** @param {PointerEvent} event */
+  function hover(event) {
+    if (event.pointerType !== "mouse") return;
+    mouse = event.type === "pointerleave" ? null : event;
+    const chosen = mouse && pointedAt(mouse);
+    if (!isChosen(chosen)) update({ chosen });
+  }
+
+  let press = { game: state.game, isMouse: false };
+  picture.addEventListener("pointermove", hover);
+  picture.addEventListener("pointerleave", hover);
+  picture.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => (press = { game: state.game, isMouse: event.pointerType === "mouse" }));
   // A mouse previews the move by hovering. A finger previews it with one tap, and plays it with the next.
   picture.addEventListener("click", (/** @type {MouseEvent} */ event) => {
+    // A press that began before the machine replied was aimed at another position.
+    if (press.game !== state.game) return;
     const move = pointedAt(event);
-    if (move && isChosen(move)) play(move);
-    else if (isReadersTurn()) update({ chosen: move, news: move ? `Vas a quitar ${spelt(move)}. Toca otra vez la misma cerilla para confirmarlo.` : INVITATION });
+    if (move && (press.isMouse || (state.awaitsTap && isChosen(move)))) play(move);
+    else update({ chosen: move, awaitsTap: move !== null });
   });
 
   const rowMenu = Widgets.select("Fila", [], () => update({ chosen: { row: Number(rowMenu.menu.value) - 1, take: 1 } }));
