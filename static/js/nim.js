@@ -181,12 +181,12 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   const takeButton = Widgets.button("Quitar", () => play(offered()), { class: "primary" });
   const menus = Widgets.keys(rowMenu.label, amountMenu.label, takeButton);
   const undoButton = Widgets.button("Deshacer", undo);
-  const binaryButton = Widgets.toggle("Tabla binaria", false, (showsBinary) => update({ showsBinary }));
+  const binaryButton = Widgets.toggle("Tabla binaria", false, (showsBinary) => Widgets.keepStill(binaryButton, () => update({ showsBinary })));
   const field = Widgets.html("input", { type: "text", autocomplete: "off" });
   const ruleMenu = Widgets.select("La última", ["gana", "pierde"], (index) => begin({ misere: index === 1 }));
   const starterMenu = Widgets.select("Quién empieza", ["tú", "la máquina"], (index) => begin({ machineStarts: index === 1 }));
   const rule = Widgets.html("p", { class: "panel-note" });
-  field.addEventListener("change", readRows);
+  Widgets.onEntry(field, () => Widgets.keepStill(field, readRows));
   picture.classList.add("playable");
   picture.after(rule);
   Widgets.one(root, ".panels").setAttribute("style", "--least:310px;--most:440px;--columns:1");

@@ -195,11 +195,44 @@ const Widgets = {
   },
 
   /**
-   * Controls that are out of sight until the keyboard reaches them.
+   * Controls that are out of sight until the keyboard reaches them. Then they stay, or a click that took the
+   * focus from them would move its own target.
    * @param {Node[]} controls
    */
   keys(...controls) {
-    return Widgets.html("div", { class: "controls keys" }, ...controls);
+    const keys = Widgets.html("div", { class: "controls keys" }, ...controls);
+    keys.addEventListener("focusin", () => keys.classList.add("reached"));
+    return keys;
+  },
+
+  /**
+   * Acts on what was typed in a field. If a press took the focus from it, this waits for the click, which would
+   * be lost if the controls moved under the pointer.
+   * @param {HTMLInputElement} field
+   * @param {() => void} act
+   */
+  onEntry(field, act) {
+    let [isPressed, isWaiting] = [false, false];
+    function release() {
+      if (isWaiting) act();
+      [isPressed, isWaiting] = [false, false];
+    }
+    // A menu opens on the press itself.
+    addEventListener("mousedown", ({ target }) => (isPressed = !(target instanceof HTMLSelectElement)), true);
+    addEventListener("click", release, true);
+    addEventListener("mouseup", () => setTimeout(release), true);
+    field.addEventListener("change", () => (isPressed ? (isWaiting = true) : act()));
+  },
+
+  /**
+   * Makes a change to the layout, and scrolls so that a control stays under the reader's hand.
+   * @param {Element} control
+   * @param {() => void} change
+   */
+  keepStill(control, change) {
+    const before = control.getBoundingClientRect().top;
+    change();
+    scrollBy(0, control.getBoundingClientRect().top - before);
   },
 
   /**
