@@ -29,7 +29,8 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   const bits = () => Math.max(...state.game[0]).toString(2).length;
   const tableLeft = () => WIDTH - (state.showsBinary ? COLUMN * bits() + 8 : 0);
   const step = () => Math.min(44, (tableLeft() - LEFT - 34) / Math.max(...state.game[0]));
-  const middleOf = (/** @type {number} */ row) => 6 + ROW * (row + 0.5);
+  const top = () => (state.showsBinary ? 28 : 6);
+  const middleOf = (/** @type {number} */ row) => top() + ROW * (row + 0.5);
   const spelt = (/** @type {NimMove} */ { row, take }) => `${take} de la fila ${row + 1}`;
 
   /** Picks a move by Bouton's rule. With no winning move, it takes one match from the longest row. */
@@ -40,14 +41,15 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   }
 
   function binaryTable() {
-    const bottom = ROW * heaps().length + 6;
+    const bottom = ROW * heaps().length + top();
     return [...Array(bits()).keys()].flatMap((column) => {
       const x = tableLeft() + COLUMN * (column + 0.5);
       const digits = heaps().map((size) => (size >> (bits() - 1 - column)) & 1);
       const ones = digits.reduce((sum, digit) => sum + digit, 0);
       return [
-        ...(ones % 2 ? [Widgets.svg("rect", { x: x - 10, y: 8, width: 20, height: bottom + 17, rx: 6, class: "f-wash s-accent" })] : []),
-        Widgets.svg("path", { d: `M${x - 11} ${bottom}h22`, class: "s-muted" }),
+        ...(ones % 2 ? [Widgets.svg("rect", { x: x - 10, y: top() + 2, width: 20, height: bottom - top() + 23, rx: 6, class: "f-wash s-accent" })] : []),
+        Widgets.text(x, top() - 11, 2 ** (bits() - 1 - column), { class: "f-muted weight" }),
+        Widgets.svg("path", { d: `M${x - 11} ${top()}h22M${x - 11} ${bottom}h22`, class: "s-muted" }),
         ...digits.map((digit, row) => Widgets.text(x, middleOf(row), digit, { class: "f-text", "font-size": 16 })),
         Widgets.text(x, bottom + 13, ones, { class: ones % 2 ? "f-accent ones" : "f-text ones", "font-size": 16, "font-weight": 600 }),
       ];
@@ -75,7 +77,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   }
 
   function drawPicture() {
-    const height = ROW * heaps().length + (state.showsBinary ? 38 : 12);
+    const height = top() + ROW * heaps().length + (state.showsBinary ? 32 : 6);
     const table = state.showsBinary ? binaryTable() : [];
     picture.replaceChildren(Widgets.svg("rect", { width: WIDTH, height, rx: 8, class: "f-card" }), ...heaps().flatMap(drawRow), ...table);
     const ones = table.filter((shape) => shape.matches(".ones")).map((shape) => `${shape.textContent}`);
@@ -129,6 +131,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   function begin(changes) {
     Object.assign(state, { game: [state.game[0]], chosen: null }, changes);
     Object.assign(field, { value: state.game[0].join("-"), ariaInvalid: "false" });
+    refusal.textContent = "";
     update({ news: state.machineStarts ? "Empieza la máquina…" : INVITATION });
     awaitMachine();
   }
@@ -144,13 +147,13 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     const sizes = field.value.split(/[\s,;–-]+|\by\b/i).filter(Boolean).map((size) => (/^\d+$/.test(size) ? Number(size) : NaN));
     if (sizes.length <= data.maxRows && sizes.every((size) => size <= data.maxMatches) && sizes.some(Boolean)) return begin({ game: [sizes] });
     field.ariaInvalid = "true";
-    update({ news: `Escribe hasta ${data.maxRows} filas de hasta ${data.maxMatches} cerillas, como «3, 5 y 7». La partida sigue como estaba.` });
+    refusal.textContent = `Escribe hasta ${data.maxRows} filas de hasta ${data.maxMatches} cerillas, como «3, 5 y 7». La partida sigue como estaba.`;
   }
 
   /** @type {(event: MouseEvent) => NimMove | null} The match under the pointer and those to its right. */
   function pointedAt(event) {
     const { x, y } = Widgets.point(picture, event);
-    const [row, kept] = [Math.floor((y - 6) / ROW), Math.floor((x - LEFT) / step())];
+    const [row, kept] = [Math.floor((y - top()) / ROW), Math.floor((x - LEFT) / step())];
     return isReadersTurn() && kept >= 0 && kept < heaps()[row] ? { row, take: heaps()[row] - kept } : null;
   }
 
@@ -183,6 +186,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
   const undoButton = Widgets.button("Deshacer", undo);
   const binaryButton = Widgets.toggle("Tabla binaria", false, (showsBinary) => Widgets.keepStill(binaryButton, () => update({ showsBinary })));
   const field = Widgets.html("input", { type: "text", autocomplete: "off" });
+  const refusal = Widgets.html("p", { class: "refusal", role: "alert" });
   const ruleMenu = Widgets.select("La última", ["gana", "pierde"], (index) => begin({ misere: index === 1 }));
   const starterMenu = Widgets.select("Quién empieza", ["tú", "la máquina"], (index) => begin({ machineStarts: index === 1 }));
   const rule = Widgets.html("p", { class: "panel-note" });
@@ -195,7 +199,7 @@ Widgets.each("nim", (root, /** @type {{heaps: number[], misere: boolean, maxRows
     status,
     menus,
     Widgets.controls(undoButton, Widgets.button("Nueva partida", () => begin({})), binaryButton),
-    Widgets.html("details", { class: "settings" }, Widgets.html("summary", {}, "Cambiar las reglas"), settings),
+    Widgets.html("details", { class: "settings" }, Widgets.html("summary", {}, "Cambiar las reglas"), settings, refusal),
   );
   begin({});
 });
