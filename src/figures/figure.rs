@@ -6,6 +6,7 @@ use html_escape::{encode_double_quoted_attribute as attribute, encode_text};
 use serde_json::json;
 
 use super::panel::{LEAST_SCALE, MAX_WIDTH, Panel};
+use super::shape::Point;
 use crate::facts::phrase::{Markup, Notation, Phrase, phrase};
 use crate::spanish::digits::Style;
 
@@ -141,12 +142,13 @@ impl Figure {
         if !widget.data.is_null() {
             return widget.data.clone();
         }
-        let readings = self.panels().flat_map(|panel| &panel.readings);
-        readings
-            .map(|((x, y), words)| {
-                json!([x.round() as i32, y.round() as i32, words.write(Markup::Plain, style)])
-            })
-            .collect()
+        let written = |((x, y), words): &(Point, Phrase)| {
+            json!([x.round() as i32, y.round() as i32, words.write(Markup::Plain, style)])
+        };
+        json!({
+            "marked": Vec::from_iter(self.panels().flat_map(|panel| &panel.marked_readings).map(written)),
+            "others": Vec::from_iter(self.panels().flat_map(|panel| &panel.readings).map(written)),
+        })
     }
 
     pub fn panels(&self) -> impl Iterator<Item = &Panel> {

@@ -92,6 +92,8 @@ pub struct Panel {
     pub note: Option<Phrase>,
     /// What a reader is told on pointing at a place.
     pub readings: Vec<(Point, Phrase)>,
+    /// Readings that the author marked. Near one of them, a pointer reads it and no other.
+    pub marked_readings: Vec<(Point, Phrase)>,
     /// Markup that was drawn elsewhere, each piece followed by a text.
     pub(super) foreign: Vec<(String, Phrase)>,
     shapes: Vec<Shape>,
@@ -107,6 +109,7 @@ impl Panel {
             title: None,
             note: None,
             readings: Vec::new(),
+            marked_readings: Vec::new(),
             foreign: Vec::new(),
             shapes: Vec::new(),
             labels: Vec::new(),

@@ -14,7 +14,7 @@ use crate::figures::chart::trace::{self, Look};
 use crate::figures::figure::Figure;
 use crate::figures::palette;
 use crate::figures::panel::{Label, TEXT_SIZE};
-use crate::figures::shape::{Point, circle, line};
+use crate::figures::shape::{Point, Shape, circle, line};
 use crate::figures::text::{self, LINE_HEIGHT};
 use crate::maths::number::exact::Rational;
 use crate::subjects::Output;
@@ -33,6 +33,8 @@ struct MarkedPoint<'a> {
     x: Abscissa<'a>,
     y: Datum<'a>,
     label: Phrase,
+    /// What a reader who points at it is told.
+    reading: Phrase,
 }
 
 fn marks<'a>(given: &'a Arguments, across: &Across) -> Result<Vec<MarkedPoint<'a>>, Refusal> {
@@ -51,11 +53,12 @@ fn marks<'a>(given: &'a Arguments, across: &Across) -> Result<Vec<MarkedPoint<'a
             }
         };
         let (x, y) = (across.place(x, 0, || "a mark's x".into())?, Datum::of(y, || "a mark's y".into())?);
-        let label = label.map_or_else(
-            || Ok(phrase!["(", x.phrase(), "; ", y.phrase(), ")"]),
-            |label| input::label(given, label),
-        )?;
-        marks.push(MarkedPoint { x, y, label });
+        let place = phrase!["(", x.phrase(), "; ", y.phrase(), ")"];
+        let (label, reading) = match label.map(|label| input::label(given, label)).transpose()? {
+            Some(label) => (label.clone(), phrase![label, ": ", place]),
+            None => (place.clone(), place),
+        };
+        marks.push(MarkedPoint { x, y, label, reading });
     }
     Ok(marks)
 }
@@ -92,8 +95,9 @@ fn extents(
     ))
 }
 
-/// Draws a series, and returns points along it for labels to keep clear of.
-fn draw(frame: &mut Frame, series: &Series, look: Look, shared_by: usize) -> Vec<Point> {
+/// Draws a series's dots. Returns its line, to go over all the dots, and points along it for labels to keep
+/// clear of.
+fn draw(frame: &mut Frame, series: &Series, look: Look, shared_by: usize) -> (Option<Shape>, Vec<Point>) {
     let places: Vec<Option<Point>> =
         series.points.iter().map(|point| point.as_ref().map(|(x, y)| frame.at(x, y))).collect();
     let runs: Vec<Vec<Point>> =
@@ -104,9 +108,7 @@ fn draw(frame: &mut Frame, series: &Series, look: Look, shared_by: usize) -> Vec
         series.is_dots || (!series.is_function() && (run.len() == 1 || places.len() <= MAX_DOTTED))
     };
     let dots = Vec::from_iter(runs.iter().filter(shows_dots).flatten().copied().filter(is_inside));
-    if !series.is_dots {
-        frame.panel.draw(trace::lines(&runs, (top, bottom), look, MAX_DRAWN / shared_by));
-    }
+    let curve = (!series.is_dots).then(|| trace::lines(&runs, (top, bottom), look, MAX_DRAWN / shared_by));
     frame.panel.draw(trace::dots(&dots, look, MAX_DRAWN / shared_by));
 
     let stride = places.len().div_ceil(MAX_READINGS / shared_by);
@@ -126,7 +128,7 @@ fn draw(frame: &mut Frame, series: &Series, look: Look, shared_by: usize) -> Vec
         }
         drawn.push(place);
     }
-    drawn
+    (curve, drawn)
 }
 
 /// Each name stands to the right, as near the height at which its series ends as the others let it.
@@ -205,12 +207,16 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     let mut frame = Frame::new(&up, &y_label, HEIGHT, margin);
     frame.across(&x_label, |intervals| scale.axis(&across, intervals));
 
-    let (mut drawn, mut ends) = (Vec::new(), Vec::new());
+    let (mut curves, mut drawn, mut ends) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (series, name)) in all.iter().zip(names).enumerate() {
-        let own = draw(&mut frame, series, Look::of(index), all.len());
+        let (curve, own) = draw(&mut frame, series, Look::of(index), all.len());
         let end = own.iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0.0, |point| point.1);
         ends.push((end, name, Look::of(index), series.is_dots));
         drawn.extend(own);
+        curves.extend(curve);
+    }
+    for curve in curves {
+        frame.panel.draw(curve);
     }
     write_names(&mut frame, ends, frame::WIDTH - margin);
     drawn.extend(marks.iter().map(|mark| frame.at(mark.x.value(), mark.y.value())));
@@ -219,7 +225,8 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
     }
     for mark in &marks {
         let at = frame.at(mark.x.value(), mark.y.value());
-        frame.panel.draw(circle(at, 4.2).fill(palette::PAPER).stroke(palette::TEXT, 1.8));
+        frame.panel.draw(circle(at, 4.2).outline(palette::TEXT, 1.8));
+        frame.panel.marked_readings.push((at, mark.reading.clone()));
         frame.annotate(at, &mark.label, palette::TEXT, &drawn);
     }
     let mut said = description(&all, &marks, &x_label, &y_label);
