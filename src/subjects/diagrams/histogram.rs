@@ -20,6 +20,8 @@ use crate::subjects::Output;
 use crate::subjects::arguments::Arguments;
 
 const MAX_BINS: usize = 300;
+/// Whole values that span fewer than this many get a bar each.
+const MAX_SINGLE_BINS: usize = 40;
 
 /// Takes the author's width, or picks a round one that gives at most about twice the bins of Sturges's rule.
 fn bin_width(given: &Arguments, extent: &Extent, values: usize) -> Result<Rational, Refusal> {
@@ -28,7 +30,9 @@ fn bin_width(given: &Arguments, extent: &Extent, values: usize) -> Result<Ration
         return Some(width)
             .filter(Signed::is_positive)
             .ok_or_else(|| Refusal::argument("`width` must be more than zero"));
-    } else if extent.low == extent.high {
+    } else if extent.low == extent.high
+        || (extent.is_whole && &extent.high - &extent.low < whole(MAX_SINGLE_BINS))
+    {
         return Ok(whole(1));
     }
     let width = round_step(&((&extent.high - &extent.low) / whole(2 * (values.ilog2() + 2))));
@@ -55,8 +59,14 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
 
     let edge = |bin: usize| whole(&first + bin) * &width;
     let decimals = exact::decimals_needed(&width).map_or(3, |_| 0);
-    let interval =
-        |bin: usize| phrase!["desde ", tick(edge(bin), decimals), " hasta ", tick(edge(bin + 1), decimals)];
+    // A bin that can hold only one value is named after it, and stands over it.
+    let is_single = extent.is_whole && width == whole(1);
+    let start = |bin: usize| if is_single { edge(bin) - &width / whole(2) } else { edge(bin) };
+    let interval = |first: usize, last: usize| match (is_single, tick(edge(first), decimals)) {
+        (true, value) if first == last => phrase!["valor ", value],
+        (true, from) => phrase!["desde ", from, " hasta ", tick(edge(last), decimals)],
+        (false, from) => phrase!["desde ", from, " hasta menos de ", tick(edge(last + 1), decimals)],
+    };
     let topic = format!(
         "histogram.{}",
         &blake3::hash(format!("{first} {width} {counts:?}").as_bytes()).to_hex()[..8]
@@ -85,31 +95,31 @@ pub fn figure(_: &Library, given: &Arguments) -> Result<Output, Refusal> {
         HEIGHT,
         0.0,
     );
-    let across = Extent { low: edge(0), high: edge(last + 1), ..extent };
+    let across = Extent { low: start(0), high: start(last + 1), ..extent };
     frame.across(&x_label, |intervals| Axis::in_steps(&across, intervals, &width));
     let slot = frame.x(&edge(1)) - frame.x(&edge(0));
     let counts_fit = text::width(&count(tallest), TEXT_SIZE) + 3.0 <= slot;
     for (bin, &held) in counts.iter().enumerate() {
-        let (left, top) = frame.at(&edge(bin), &whole(held));
+        let (left, top) = frame.at(&start(bin), &whole(held));
         let gap = (slot / 10.0).min(0.6);
         frame.panel.draw(frame.column((left + gap, left + slot - gap), &whole(held)).fill(palette::ACCENT));
         frame
             .panel
             .readings
-            .push(((left + slot / 2.0, top), phrase![interval(bin).capitalised(), ": ", count(bin)]));
+            .push(((left + slot / 2.0, top), phrase![interval(bin, bin).capitalised(), ": ", count(bin)]));
         if counts_fit && held > 0 {
             frame.panel.write(Label::new((left + slot / 2.0, top - 9.0), count(bin)).bold().haloed());
         }
     }
 
     let of = if x_label.0.is_empty() { Phrase::default() } else { phrase![" de «", x_label, "»"] };
-    let span = phrase![", desde ", tick(edge(0), decimals), " hasta ", tick(edge(last + 1), decimals)];
     let alt = phrase![
         "Histograma",
         of,
-        span,
-        ". La barra más alta va ",
-        interval(tallest),
+        ", ",
+        interval(0, last),
+        if is_single { ". La barra más alta es la del " } else { ". La barra más alta va " },
+        interval(tallest, tallest),
         ", con frecuencia ",
         count(tallest),
         "."
