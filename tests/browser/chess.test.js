@@ -137,7 +137,11 @@ test("invented pieces of each kind have the census's result", () =>
     for (const row of sample) {
       await page.evaluate((betza) => (location.hash = `pieza=${betza}`), row[0]);
       await page.locator("#tu-pieza .betza", { hasText: new RegExp(`^${row[0]}$`) }).waitFor();
-      assert.match(await page.locator("#tu-pieza .panel-note").textContent(), new RegExp(`^${kindOf(row)}\\D*${row[4]}\\D*$`));
+      const verdict = await page.locator("#tu-pieza .panel-note").textContent();
+      assert.match(verdict, new RegExp(`^${kindOf(row)}(.*%)?\\D*${row[4]}\\D*$`));
+      if (kindOf(row) !== "Gana solo") continue;
+      const share = Number(verdict.match(/([\d,]+)\s%/)[1].replace(",", "."));
+      assert.ok(share < 100 && Math.abs(share / ((100 * row[3]) / row[2]) - 1) < 0.05, verdict);
     }
   }));
 

@@ -16,6 +16,7 @@ interaction("Nim is won by following the solver", "nim", "#juega", async ({ page
   await page.clock.install();
   await press("Tabla binaria");
   assert.deepEqual(await figure.locator(".ones").allTextContents(), ["2", "2", "3"]);
+  assert.deepEqual(await figure.locator(".weight").allTextContents(), ["4", "2", "1"]);
   for (const [rows, mode] of [["3, 5 y 7", "pierde"], ["2 4 9 1", "gana"]]) {
     await setRows(figure, rows);
     await pick("La última", mode);
@@ -36,7 +37,7 @@ interaction("Nim is won by following the solver", "nim", "#juega", async ({ page
   }
   assert.match(await figure.locator("figcaption").innerText(), /desde la posición 2-4-9-1, en la que la última cerilla gana/);
   await setRows(figure, "3 x");
-  assert.match(await said(), /hasta 8 filas de hasta 31/);
+  assert.match(await figure.getByRole("alert").textContent(), /hasta 8 filas de hasta 31/);
   await pick("La última", "pierde");
   assert.deepEqual([await figure.getByRole("textbox").inputValue(), await figure.locator(".panel-note").textContent()], ["2-4-9-1", "Quien se lleva la última cerilla pierde."]);
 });

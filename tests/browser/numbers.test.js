@@ -37,7 +37,7 @@ for (const base of [FROM_DISK, FROM_SERVER]) {
 test("the verdicts fit one screen, and the filter finds a number however it is grouped", () =>
   visit(FROM_DISK, "numeros.html", PHONE, async (page) => {
     assert.ok(await isInSight(page.locator(".verdicts")));
-    for (const [wanted, first] of [["19.206", /Dar mate/], ["FALSO", /^3 \+ 1 \+ 1 = 7/], ["orbitas cortas:", /^9/]]) {
+    for (const [wanted, first] of [["19.206", /Dar mate/], ["FALSO", /^3 \+ 1 \+ 1 = 7/], ["orbitas cortas:", /^9/], ["cortas: 9 órbitas", /^9/]]) {
       await page.getByRole("searchbox").fill(wanted);
       assert.match(await page.locator(".ledger li:visible").first().innerText(), first);
     }
