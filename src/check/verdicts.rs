@@ -50,14 +50,14 @@ const NOTICE_HINT: &str = "correct it; if it is meant in another way, put `{.unc
 fn refusal(verdict: &Verdict) -> Option<Refusal> {
     Some(match verdict {
         Verdict::Proved | Verdict::Tested | Verdict::Unchecked(_) => return None,
-        Verdict::False(message) => Refusal::new(Code::FalseStatement, message).hint(FALSE_HINT),
-        Verdict::Doubtful(message) => Refusal::new(Code::Doubtful, message).hint(DOUBTFUL_HINT),
-        Verdict::Rounded(message) => Refusal::new(Code::Doubtful, message),
+        Verdict::False(message) => Refusal::new(Code::FalseStatement, message.to_string()).hint(FALSE_HINT),
+        Verdict::Doubtful(message) => Refusal::new(Code::Doubtful, message.to_string()).hint(DOUBTFUL_HINT),
+        Verdict::Rounded(message) => Refusal::new(Code::Doubtful, message.to_string()),
         Verdict::Untestable(reason) => {
             Refusal::new(Code::Untestable, format!("this identity cannot be tested: {reason}"))
                 .hint("without `.identity`, it is published as unchecked")
         }
-        Verdict::Malformed(message) => Refusal::new(Code::WrongNumber, message)
+        Verdict::Malformed(message) => Refusal::new(Code::WrongNumber, message.to_string())
             .hint("use the site's signs, which are `decimal` and `group` in [numbers] of site.toml"),
     })
 }

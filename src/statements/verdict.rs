@@ -9,6 +9,7 @@ use super::scope::definition::Definition;
 use crate::maths::syntax::reason::Reason;
 use crate::maths::syntax::tree::Expr;
 use crate::passages::{Excerpt, Passage};
+use crate::text::bilingual::Bilingual;
 
 /// A verdict that objects holds its message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,13 +20,13 @@ pub enum Verdict {
     Tested,
     Unchecked(Reason),
     /// It fails for some values of its symbols.
-    Doubtful(String),
+    Doubtful(Bilingual),
     /// In somebody else's text, it fails only by rounding.
-    Rounded(String),
-    False(String),
+    Rounded(Bilingual),
+    False(Bilingual),
     /// It is marked as an identity, and cannot be tested.
     Untestable(Reason),
-    Malformed(String),
+    Malformed(Bilingual),
 }
 
 impl Verdict {

@@ -64,10 +64,10 @@ impl Audit {
             let (place, premises) = locate(link);
             let fault = match &link.verdict {
                 Verdict::False(message) | Verdict::Malformed(message) => {
-                    Fault::at(Code::FalseStatement, place, message)
+                    Fault::at(Code::FalseStatement, place, message.to_string())
                 }
                 Verdict::Doubtful(message) | Verdict::Rounded(message) => {
-                    Fault::at(Code::Doubtful, place, message).into_warning()
+                    Fault::at(Code::Doubtful, place, message.to_string()).into_warning()
                 }
                 Verdict::Untestable(reason) => {
                     Fault::at(Code::Untestable, place, format!("this identity cannot be tested: {reason}"))

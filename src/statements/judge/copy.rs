@@ -9,6 +9,7 @@ use crate::statements::scope::definition::Definition;
 use crate::statements::verdict::{Judgement, Verdict};
 
 use super::Knowledge;
+use crate::text::bilingual::bilingual;
 
 /// In how many numbers and signs two trees differ. It is `None` if they differ in anything else.
 fn differences(a: &Expr, b: &Expr) -> Option<usize> {
@@ -73,8 +74,9 @@ pub fn judge(
     };
     let given = scope.given_in_question(name).filter(|_| !is_afresh && !setting.leads_on && !is_result)?;
     is_miscopied(name, &given.meaning, meaning).then(|| {
-        let message = format!(
+        let message = bilingual!(
             "doubtful copy: this {} differs from the exercise's in one number or sign",
+            "copia dudosa: aquí {} difiere del enunciado en un número o en un signo",
             name.trim_end_matches('_')
         );
         Judgement { premises: vec![given.origin.clone()], ..Verdict::Doubtful(message).into() }

@@ -17,6 +17,7 @@ use crate::maths::syntax::tree::Expr;
 use crate::statements::method::{Method, Precision, Technique};
 use crate::statements::read::chain::Link;
 use crate::statements::verdict::{Judgement, Moduli, Verdict};
+use crate::text::bilingual::bilingual;
 
 /// The verdict on a result that is written with `=`, if the page lets its rounding pass.
 pub fn as_rounded(link: &Link, rounding: Rounding) -> Option<Judgement> {
@@ -59,11 +60,22 @@ pub fn of_calculation(link: &Link, a: &Value, b: &Value) -> Judgement {
     }
     let finding = message::falsehood(link, a, b);
     if is_foreign && rounding.is_some() {
-        return Verdict::Rounded(format!("rounded result: {finding}")).into();
+        return Verdict::Rounded(bilingual!(
+            "rounded result: {finding}",
+            "resultado redondeado: {finding:#}"
+        ))
+        .into();
     }
-    let noun = if relation.is_equality() || link.is_approximate() { "equation" } else { "statement" };
+    let noun = if relation.is_equality() || link.is_approximate() {
+        bilingual!("equation", "igualdad")
+    } else {
+        bilingual!("statement", "afirmación")
+    };
     let moduli = if is_modular { None } else { moduli(link, a, b) };
-    Judgement { moduli, ..Verdict::False(format!("false {noun}: {finding}")).into() }
+    Judgement {
+        moduli,
+        ..Verdict::False(bilingual!("false {noun}: {finding}", "{noun:#} falsa: {finding:#}")).into()
+    }
 }
 
 /// The moduli in which a false equality of whole numbers would hold.
@@ -114,6 +126,11 @@ pub fn outside_domain(link: &Link) -> Option<Verdict> {
     // Two roots of negative numbers may well have a real product.
     let [part] = Vec::from_iter(link.parts().filter(is_outside))[..] else { return None };
     let is_whole_side = link.sides().iter().any(|side| side.tree().unsigned() == part);
-    (is_whole_side || part.function() != Some(Function::Root))
-        .then(|| Verdict::False(format!("false equation: {} has no real value", message::part(link, part))))
+    (is_whole_side || part.function() != Some(Function::Root)).then(|| {
+        Verdict::False(bilingual!(
+            "false equation: {} has no real value",
+            "igualdad falsa: {} no tiene valor real",
+            message::part(link, part)
+        ))
+    })
 }

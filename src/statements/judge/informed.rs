@@ -20,6 +20,7 @@ use crate::statements::read::letters;
 use crate::statements::read::side::Side;
 use crate::statements::scope::Premise;
 use crate::statements::verdict::{Judgement, Verdict};
+use crate::text::bilingual::bilingual;
 
 /// A formula for the terms of a recurrence is tried at so many indices.
 const TERMS_TRIED: i64 = 8;
@@ -332,20 +333,26 @@ impl<'a> Informed<'a> {
                 Verdict::Unchecked(Reason::UnsureMeaning)
             }
             _ if self.link.is_marked_identity() => {
-                Verdict::False(format!("false identity: {}", failure.finding))
+                Verdict::False(bilingual!("false identity: {}", "identidad falsa: {:#}", failure.finding))
             }
             Some(values) if is_calculation => {
                 return super::failure::of_calculation(self.link, &values[0], &values[1]);
             }
             _ if self.link.is_cut() => Verdict::Unchecked(Reason::Words),
-            None if is_calculation => Verdict::False(format!("false equation: {}", failure.finding)),
+            None if is_calculation => {
+                Verdict::False(bilingual!("false equation: {}", "igualdad falsa: {:#}", failure.finding))
+            }
             // Φ is also Euler's function, a flux and the golden ratio. Only the normal's values are decimals below 1.
             _ if bindings.is_empty() && !stands_alone && !self.link.has_decimals() => {
                 Verdict::Unchecked(Reason::UnknownFunction)
             }
             _ if is_claim && !purpose::is_posed(self.knowledge.setting, is_worked_out) => {
-                let noun = if self.link.relation.is_equality() { "equation" } else { "statement" };
-                Verdict::Doubtful(format!("doubtful {noun}: {}", failure.finding))
+                let noun = if self.link.relation.is_equality() {
+                    bilingual!("equation", "igualdad")
+                } else {
+                    bilingual!("statement", "afirmación")
+                };
+                Verdict::Doubtful(bilingual!("doubtful {noun}: {}", "{noun:#} dudosa: {:#}", failure.finding))
             }
             _ if failure.holds_somewhere => Verdict::Unchecked(Reason::Partial),
             _ => Verdict::Unchecked(Reason::Definition),
@@ -412,7 +419,8 @@ impl<'a> Informed<'a> {
             last = self.judge_resolved(&resolved.1);
             match &mut last.verdict {
                 Verdict::Doubtful(message) | Verdict::False(message) => {
-                    *message += &format!(", at {index} = {}", resolved.0);
+                    *message =
+                        bilingual!("{message}, at {index} = {}", "{message:#}, en {index} = {}", resolved.0);
                     return last;
                 }
                 Verdict::Proved | Verdict::Tested => held += 1,

@@ -17,6 +17,7 @@ use crate::statements::read::chain::Link;
 use crate::statements::read::cues;
 use crate::statements::read::side::{self, Side};
 use crate::statements::verdict::{Judgement, Verdict};
+use crate::text::bilingual::bilingual;
 
 pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
     let in_numbers = |link: &Link| with_each_sign(link, knowledge, place, budget);
@@ -183,7 +184,11 @@ fn by_itself(link: &Link, budget: &Budget) -> Judgement {
                 return Judgement { is_calculation: true, ..rounded };
             }
             let finding = message::falsehood(link, &at.left, &at.right);
-            return Verdict::Doubtful(format!("doubtful equation: {finding}")).into();
+            return Verdict::Doubtful(bilingual!(
+                "doubtful equation: {finding}",
+                "igualdad dudosa: {finding:#}"
+            ))
+            .into();
         } else if !link.relation.is_equality() && !link.is_marked_identity() {
             return Reason::Definition.into();
         }
@@ -217,8 +222,13 @@ fn conclude(link: &Link, purpose: Purpose, outcome: Computed<Outcome>) -> Judgem
     match purpose {
         Purpose::Calculation => failure::of_calculation(link, &at.left, &at.right),
         Purpose::Condition => Reason::Definition.into(),
-        Purpose::MarkedIdentity => Verdict::False(format!("false identity: {}", counterexample())).into(),
+        Purpose::MarkedIdentity => {
+            Verdict::False(bilingual!("false identity: {}", "identidad falsa: {:#}", counterexample())).into()
+        }
         Purpose::Identity if link.is_cut() || habits::may_be_vectors(link) => Reason::Ambiguous.into(),
-        Purpose::Identity => Verdict::Doubtful(format!("doubtful equation: {}", counterexample())).into(),
+        Purpose::Identity => {
+            Verdict::Doubtful(bilingual!("doubtful equation: {}", "igualdad dudosa: {:#}", counterexample()))
+                .into()
+        }
     }
 }

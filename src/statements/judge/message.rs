@@ -19,6 +19,7 @@ use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::passages::readable;
 use crate::statements::read::chain::Link;
 use crate::statements::read::side::{self, Side};
+use crate::text::bilingual::{Bilingual, bilingual};
 
 /// A side of more characters than this is not repeated in a message.
 const MAX_SHOWN: usize = 40;
@@ -119,7 +120,7 @@ fn in_decimals(value: &Value) -> String {
 }
 
 /// Says how two values are not in the relation of their link.
-pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
+pub fn falsehood(link: &Link, a: &Value, b: &Value) -> Bilingual {
     let Link { left, relation, right, .. } = *link;
     let (text, modulus) = (link.context.text, link.modulus_for(a, b));
     // Giving the value of a plain side would only say it again.
@@ -129,65 +130,83 @@ pub fn falsehood(link: &Link, a: &Value, b: &Value) -> String {
         shown(side, text)
             .is_some_and(|written| side.is_bare() || is_scientific || bare(&written) == bare(&brief(value)))
     };
-    let describe = |side: &Side, value: &Value, name: &str| {
+    let describe = |side: &Side, value: &Value, name: &Bilingual| {
         let is_whole = value.fraction().is_none_or(Rational::is_integer);
         let remainder = modulus
             .filter(|_| is_whole)
             .and_then(|modulus| value.apply(Operator::Remainder, modulus, &Budget::default()).ok());
-        let written = shown(side, text).unwrap_or_else(|| format!("the {name} side"));
+        let written = shown(side, text)
+            .map_or_else(|| bilingual!("the {name} side", "la parte {name:#}"), Bilingual::from);
         match remainder {
-            Some(remainder) => format!("{written} leaves {remainder}"),
+            Some(remainder) => bilingual!("{written} leaves {remainder}", "{written:#} da resto {remainder}"),
             None if is_plain(side, value) => written,
-            None => format!("{written} is {value}"),
+            None => bilingual!("{written} is {value}", "{written:#} es {value}"),
         }
     };
-    let placed = |side: &Side, value: &Value, name: &str| match shown(side, text) {
-        Some(_) => format!("on the {name} {}", describe(side, value, name)),
+    let placed = |side: &Side, value: &Value, name: &Bilingual| match shown(side, text) {
+        Some(_) => bilingual!("on the {name} {}", "a la {name:#}, {:#}", describe(side, value, name)),
         None => describe(side, value, name),
     };
-    let both = || format!("{}; {}", placed(left, a, "left"), placed(right, b, "right"));
+    let (left_name, right_name) = (bilingual!("left", "izquierda"), bilingual!("right", "derecha"));
+    let both =
+        || bilingual!("{}; {}", "{:#}; {:#}", placed(left, a, &left_name), placed(right, b, &right_name));
     let is_rounded = side::distance(a, b)
         .zip(side::unit(left, right, true))
         .is_some_and(|(distance, unit)| distance * whole(2) <= unit);
     let advice = if link.is_cut() {
-        " (words beside it are not read; if they are part of it, write them in symbols)".into()
+        bilingual!(
+            " (words beside it are not read; if they are part of it, write them in symbols)",
+            " (las palabras de al lado no se leen; si son parte de la cuenta, escríbelas con símbolos)"
+        )
     } else if let Ok(difference) = a.apply(Operator::Subtract, b, &Budget::default())
         && a != b
         && a.to_string() == b.to_string()
     {
-        format!(" (they differ by {difference})")
+        bilingual!(" (they differ by {difference})", " (difieren en {difference})")
     } else if is_rounded
         && relation == Relation::Equal
         && b.fraction() != Some(&whole(0))
         && modulus.is_none()
         && !a.fraction().zip(b.fraction()).is_some_and(|(a, b)| a.is_integer() && b.is_integer())
     {
-        " (a rounded value takes ≈)".into()
+        bilingual!(" (a rounded value takes ≈)", " (un valor redondeado lleva ≈)")
     } else {
-        String::new()
+        Bilingual::default()
     };
-    let (on_left, on_right) = (describe(left, a, "left"), describe(right, b, "right"));
+    let (on_left, on_right) = (describe(left, a, &left_name), describe(right, b, &right_name));
     let finding = match (relation, modulus, is_plain(left, a), is_plain(right, b)) {
-        (Relation::Equal | Relation::Approximate, None, false, true) => format!("{on_left}, not {on_right}"),
-        (Relation::Equal | Relation::Approximate, None, true, false) => format!("{on_right}, not {on_left}"),
+        (Relation::Equal | Relation::Approximate, None, false, true) => {
+            bilingual!("{on_left}, not {on_right}", "{on_left:#}, y no {on_right:#}")
+        }
+        (Relation::Equal | Relation::Approximate, None, true, false) => {
+            bilingual!("{on_right}, not {on_left}", "{on_right:#}, y no {on_left:#}")
+        }
         (Relation::Equal | Relation::Approximate, None, true, true)
             if !left.is_bare() && right.has_decimals() =>
         {
-            format!("{on_left} is {}, not {on_right}", in_decimals(a))
+            bilingual!(
+                "{on_left} is {}, not {on_right}",
+                "{on_left:#} es {}, y no {on_right:#}",
+                in_decimals(a)
+            )
         }
-        (Relation::Divides, ..) => format!("{a} does not divide {b}"),
-        (Relation::DoesNotDivide, ..) => format!("{a} divides {b}"),
-        (_, Some(modulus), ..) => format!("modulo {modulus}, {}", both()),
+        (Relation::Divides, ..) => bilingual!("{a} does not divide {b}", "{a} no divide a {b}"),
+        (Relation::DoesNotDivide, ..) => bilingual!("{a} divides {b}", "{a} divide a {b}"),
+        (_, Some(modulus), ..) => bilingual!("modulo {modulus}, {}", "módulo {modulus}, {:#}", both()),
         _ => both(),
     };
-    finding + &advice
+    bilingual!("{finding}{advice}", "{finding:#}{advice:#}")
 }
 
-pub fn counterexample(link: &Link, at: &Counterexample) -> String {
+pub fn counterexample(link: &Link, at: &Counterexample) -> Bilingual {
     let values =
         at.values.iter().map(|(name, value)| format!("{name} = {}", briefly(&Number::Exact(value.clone()))));
     let [a, b] = [&at.left, &at.right].map(brief);
-    let finding = format!("with {} the left is {a} and the right is {b}", Vec::from_iter(values).join(", "));
+    let values = Vec::from_iter(values).join(", ");
+    let finding = bilingual!(
+        "with {values} the left is {a} and the right is {b}",
+        "con {values} la izquierda vale {a} y la derecha {b}"
+    );
     between_sides(link, finding)
 }
 
@@ -236,22 +255,32 @@ pub fn values_of(witness: &Witness) -> Option<[Value; 2]> {
 }
 
 /// Says where a test in machine floats failed. The values are those of the sides, or of their derivatives.
-pub fn witness(link: &Link, Witness { values, left, right }: &Witness, is_derivative: bool) -> String {
+pub fn witness(link: &Link, Witness { values, left, right }: &Witness, is_derivative: bool) -> Bilingual {
     let infinity = |cells: &[Interval]| if cells[0].high < 0.0 { "−∞" } else { "+∞" }.into();
     let [a, b] =
         [left, right].map(|cells| value_in(cells).map_or_else(|| infinity(cells), |value| brief(&value)));
-    let what = if is_derivative { "the derivative of the " } else { "the " };
-    let mut finding = format!("{what}left is {a} and {what}right is {b}");
+    let what = if is_derivative {
+        bilingual!("the derivative of the ", "la derivada de la ")
+    } else {
+        bilingual!("the ", "la ")
+    };
+    let mut finding = bilingual!(
+        "{what}left is {a} and {what}right is {b}",
+        "{what:#}izquierda vale {a} y {what:#}derecha {b}"
+    );
     if !values.is_empty() {
         let values = values.iter().map(|(name, value)| format!("{name} = {}", (value * 1e4).round() / 1e4));
-        finding = format!("with {} {finding}", Vec::from_iter(values).join(", "));
+        let values = Vec::from_iter(values).join(", ");
+        finding = bilingual!("with {values} {finding}", "con {values} {finding:#}");
     }
     between_sides(link, finding)
 }
 
-fn between_sides(link: &Link, finding: String) -> String {
+fn between_sides(link: &Link, finding: Bilingual) -> Bilingual {
     match link.sides().map(|side| shown(side, link.context.text)) {
-        [Some(left), Some(right)] => format!("between {left} and {right}, {finding}"),
+        [Some(left), Some(right)] => {
+            bilingual!("between {left} and {right}, {finding}", "entre {left} y {right}, {finding:#}")
+        }
         _ => finding,
     }
 }

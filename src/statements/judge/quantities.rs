@@ -9,6 +9,7 @@ use crate::maths::syntax::unit::{self, Dimension};
 use crate::statements::read::chain::Link;
 use crate::statements::read::side::Side;
 use crate::statements::verdict::{Judgement, Verdict};
+use crate::text::bilingual::{Bilingual, bilingual};
 
 fn units<'a>(side: &Side<'a>) -> Vec<&'a Expr> {
     token::all(side.tokens)
@@ -51,8 +52,9 @@ fn converted<'a>(link: &Link<'a>, [left, right]: [&Expr; 2]) -> [Side<'a>; 2] {
 }
 
 fn mismatch([left, right]: [Dimension; 2]) -> Judgement {
-    let message = format!(
+    let message = bilingual!(
         "doubtful units: the left is in {}, and the right in {}",
+        "unidades dudosas: la izquierda está en {}, y la derecha en {}",
         unit::written(left),
         unit::written(right)
     );
@@ -73,7 +75,10 @@ pub fn judge(link: &Link, in_numbers: impl Fn(&Link) -> Judgement) -> Judgement 
                 && are_bare
             {
                 // «1 cm = 5 km» may be the scale of a map, and «8 h = 1 día» a day's work.
-                let message = message.replacen("false", "doubtful", 1);
+                let message = Bilingual {
+                    english: message.english.replacen("false", "doubtful", 1).into(),
+                    spanish: message.spanish.replacen("falsa", "dudosa", 1).into(),
+                };
                 return Judgement { is_notice: true, ..Verdict::Doubtful(message).into() };
             }
             // A bare factor may convert by hand, as the 60 of `2 h · 60 = 120 min` does.

@@ -16,6 +16,7 @@ use crate::statements::read::letters;
 use crate::statements::read::lexer;
 use crate::statements::read::runs::{self, Run};
 use crate::statements::verdict::{Statement, Verdict};
+use crate::text::bilingual::{Bilingual, bilingual};
 
 /// A longer run is not read again with its numerals cut in other ways, which keeps the time linear.
 const MAX_REREAD_BYTES: usize = 400;
@@ -108,7 +109,7 @@ fn with_commas_as_lists(run: &Run, context: &Context) -> Option<Run> {
 }
 
 /// The fault of a numeral that cannot be read, in a run that is plain arithmetic.
-fn malformed(tokens: &[Token], context: &Context) -> Option<String> {
+fn malformed(tokens: &[Token], context: &Context) -> Option<Bilingual> {
     let numeral =
         &context.text[token::all(tokens).find(|token| token.kind == Kind::Number(Vec::new()))?.range.clone()];
     let operates = token::all(tokens).any(|token| {
@@ -132,11 +133,15 @@ fn malformed(tokens: &[Token], context: &Context) -> Option<String> {
     {
         return None;
     }
-    let mut message = format!("malformed numeral «{numeral}»");
+    let mut message = bilingual!("malformed numeral «{numeral}»", "número mal escrito: «{numeral}»");
     let value = |side: &[Token]| value_of(&parser::parse(side, Syntax::Written).ok()?).ok();
     let mut sides = tokens.split(|token| token.relation().is_some()).filter(|side| side.len() > 1);
     if let Some((side, value)) = sides.find_map(|side| Some((side, value(side)?))) {
-        message += &format!("; {} is {value}", super::message::spelt(side, context.text));
+        message = bilingual!(
+            "{message}; {} is {value}",
+            "{message:#}; {} es {value}",
+            super::message::spelt(side, context.text)
+        );
     }
     Some(message)
 }

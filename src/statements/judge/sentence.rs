@@ -20,6 +20,7 @@ use crate::maths::syntax::tree::Expr;
 use crate::statements::read::runs::continues;
 use crate::statements::read::side::{self, Side};
 use crate::statements::verdict::{Statement, Verdict};
+use crate::text::bilingual::bilingual;
 
 /// A subject may follow one of `OPENERS`, or «que» after one of `BEFORE_THAT`.
 const OPENERS: &str = "como porque pues pero luego entonces ademas aunque tambien asi mientras";
@@ -232,9 +233,11 @@ impl Sentence<'_> {
             (holds, false) if holds != is_negated => Verdict::Tested,
             (holds, _) => {
                 let other = other.map(|other| format!(" {other}")).unwrap_or_default();
-                Verdict::False(format!(
-                    "false statement: {number} is {}{english}{other}",
-                    if holds { "" } else { "not " }
+                let verb = if holds { bilingual!("is", "es") } else { bilingual!("is not", "no es") };
+                let spanish = words.replace("multiplo", "múltiplo");
+                Verdict::False(bilingual!(
+                    "false statement: {number} {verb} {english}{other}",
+                    "afirmación falsa: {number} {verb:#} {spanish}{other}"
                 ))
             }
         };
@@ -267,8 +270,9 @@ impl Sentence<'_> {
             Verdict::Tested
         } else {
             let written = spelt(&self.tokens[subject.clone()], self.text);
-            Verdict::False(format!(
+            Verdict::False(bilingual!(
                 "false statement: {written} is {share}, not {}",
+                "afirmación falsa: el {written} es {share}, y no {}",
                 spelt(result.tokens, self.text)
             ))
         };

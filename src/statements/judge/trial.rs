@@ -16,6 +16,7 @@ use crate::maths::syntax::tree::{Expr, ExprKind};
 use crate::statements::method::{Precision, Technique, needs_floats};
 use crate::statements::read::chain::Link;
 use crate::statements::read::side;
+use crate::text::bilingual::{Bilingual, bilingual};
 
 /// A constant of integration has one of these letters, with any subscript or primes.
 const INTEGRATION_CONSTANTS: [char; 4] = ['C', 'c', 'K', 'k'];
@@ -27,7 +28,7 @@ pub enum Tried {
 
 pub struct Failure {
     /// What is wrong, for a message.
-    pub finding: String,
+    pub finding: Bilingual,
     /// The values of the sides, if no letter is free and both are finite.
     pub values: Option<Box<[Value; 2]>>,
     pub has_free_letters: bool,
@@ -113,7 +114,10 @@ impl Trial<'_> {
         let finding = match (&values, technique) {
             (Some([a, b]), _) => message::falsehood(&self.link, a, b),
             (None, Technique::Expansion) => {
-                "the terms that are shown do not start the expansion of the other side".into()
+                bilingual!(
+                    "the terms that are shown do not start the expansion of the other side",
+                    "los términos escritos no son el comienzo del desarrollo del otro lado"
+                )
             }
             (None, _) => message::witness(&self.link, witness, technique == Technique::Differentiation),
         };

@@ -14,6 +14,7 @@ use crate::maths::syntax::tree::{Expr, Symbols};
 use crate::statements::method::{Method, Technique};
 use crate::statements::scope::Scope;
 use crate::statements::verdict::{Judgement, Moduli, Verdict};
+use crate::text::bilingual::bilingual;
 
 /// A letter takes these values in turn, plus a multiple of its place among the letters.
 const SAMPLES: [i64; 3] = [11, 37, -53];
@@ -307,28 +308,34 @@ impl Reduction<'_> {
 
     fn doubt(&self, sample: Sample, flaw: &Flaw) -> Judgement {
         let line = if self.operations.as_ref().is_some_and(|operations| operations.are_on_columns) {
-            "column"
+            bilingual!("column", "columna")
         } else {
-            "row"
+            bilingual!("row", "fila")
         };
-        let mut message = String::from("doubtful row operation: ");
-        if !sample.values.is_empty() {
-            message += &format!(
-                "with {}, ",
-                Vec::from_iter(sample.values.iter().map(|(name, value)| format!("{name} = {value}")))
-                    .join(", ")
-            );
-        }
-        message += &match flaw {
-            Flaw::Row { place, expected: Some(row) } => format!(
+        let mut finding = match flaw {
+            Flaw::Row { place, expected: Some(row) } => bilingual!(
                 "{line} {} should be {}, not {}",
+                "la {line:#} {} debería ser {}, y no {}",
                 place + 1,
                 written(row),
                 written(&sample.after[*place])
             ),
-            Flaw::Row { place, .. } => format!("{line} {} is no combination of those before", place + 1),
-            Flaw::Rank | Flaw::Unclear => "this matrix has a lower rank than the one before".into(),
+            Flaw::Row { place, .. } => bilingual!(
+                "{line} {} is no combination of those before",
+                "la {line:#} {} no es combinación de las anteriores",
+                place + 1
+            ),
+            Flaw::Rank | Flaw::Unclear => bilingual!(
+                "this matrix has a lower rank than the one before",
+                "esta matriz tiene menor rango que la anterior"
+            ),
         };
+        if !sample.values.is_empty() {
+            let values =
+                Vec::from_iter(sample.values.iter().map(|(name, value)| format!("{name} = {value}")));
+            finding = bilingual!("with {}, {finding}", "con {}, {finding:#}", values.join(", "));
+        }
+        let message = bilingual!("doubtful row operation: {finding}", "transformación dudosa: {finding:#}");
         let result = sample
             .after
             .iter()

@@ -7,6 +7,7 @@ use crate::maths::eval::numeric::solutions::Point;
 use crate::maths::syntax::reason::Reason;
 use crate::statements::method::{Method, Precision, Technique};
 use crate::statements::verdict::{Judgement, Verdict};
+use crate::text::bilingual::{Bilingual, bilingual};
 
 /// Whether a condition is taken as the step after another. `has_held` says that the other was itself confirmed.
 pub fn is_step(found: &Comparison, before: &Step, after: &Step, joint: Joint, has_held: bool) -> bool {
@@ -37,7 +38,7 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint, is_final: bool) -> Ju
         let (uses_definitions, uses_conditions) = (!found.premises.is_empty(), found.uses_limits);
         Judgement::tested(Method { precision, uses_definitions, uses_conditions, ..Method::of(technique) })
     };
-    let doubt = |message: String| {
+    let doubt = |message: Bilingual| {
         let premises = [before.origin.clone()].into_iter().chain(found.premises.iter().cloned()).collect();
         Judgement { premises, is_notice: true, ..Verdict::Doubtful(message).into() }
     };
@@ -48,34 +49,43 @@ pub fn of(found: &Comparison, before: &Step, joint: Joint, is_final: bool) -> Ju
         (Change::Gains, Joint::Implies) => tested(Technique::KeptSolutions),
         // Squaring an equation gains roots, and nothing that is done to an inequality should.
         (Change::Gains, Joint::Row) if before.has_equality() => tested(Technique::KeptSolutions),
-        (Change::Gains, _) if let Some(gained) = &witness => {
-            doubt(format!("doubtful answer: {gained} does not solve what was asked"))
-        }
+        (Change::Gains, _) if let Some(gained) = &witness => doubt(bilingual!(
+            "doubtful answer: {gained} does not solve what was asked",
+            "respuesta dudosa: {gained} no resuelve lo que se pide"
+        )),
         (Change::Loses, _)
             if let Some(lost) = &witness
                 && !before.has_equality() =>
         {
-            doubt(format!("doubtful answer: it leaves out {lost}, which solves what was asked"))
+            doubt(bilingual!(
+                "doubtful answer: it leaves out {lost}, which solves what was asked",
+                "respuesta dudosa: falta {lost}, que resuelve lo que se pide"
+            ))
         }
         (Change::Gains, _) => Reason::GainsSolutions.into(),
         (Change::Loses, _) => Reason::LosesSolutions.into(),
         (Change::IfPositive, _) => Reason::Partial.into(),
-        (Change::Excludes { lost }, Joint::OfSystem) if found.is_sure => {
-            doubt(format!("doubtful step: {} solves the system, and not this line", written(lost)))
-        }
+        (Change::Excludes { lost }, Joint::OfSystem) if found.is_sure => doubt(bilingual!(
+            "doubtful step: {} solves the system, and not this line",
+            "paso dudoso: {} cumple el sistema, y no esta línea",
+            written(lost)
+        )),
         (Change::Excludes { .. } | Change::Unknown, _) => Reason::NoSolutions.into(),
         (Change::OtherUnknowns, _) => Reason::OtherUnknowns.into(),
         (Change::Differs { .. }, _) if !found.is_sure => Reason::UnsureMeaning.into(),
         (Change::Differs { lost, gained }, _) if rounds_off(before, lost, gained) => {
             Reason::NoPrecision.into()
         }
-        (Change::Differs { lost, gained }, Joint::Answer) => doubt(format!(
+        (Change::Differs { lost, gained }, Joint::Answer) => doubt(bilingual!(
             "doubtful answer: {} does not solve what was asked, and {} does",
+            "respuesta dudosa: {} no resuelve lo que se pide, y {} sí",
             written(gained),
             written(lost)
         )),
-        (Change::Differs { lost, .. }, _) => {
-            doubt(format!("doubtful step: {} solves the line above, and not this one", written(lost)))
-        }
+        (Change::Differs { lost, .. }, _) => doubt(bilingual!(
+            "doubtful step: {} solves the line above, and not this one",
+            "paso dudoso: {} cumple la línea anterior, y no esta",
+            written(lost)
+        )),
     }
 }

@@ -103,7 +103,10 @@ fn false_equations() {
 fn the_message_gives_the_true_value() {
     assert_eq!(
         find("3 + 1 + 1 = 7", SITE)[0].links[0].verdict,
-        Verdict::False("false equation: 3 + 1 + 1 is 5, not 7".into())
+        Verdict::False(crate::text::bilingual::bilingual!(
+            "false equation: 3 + 1 + 1 is 5, not 7",
+            "igualdad falsa: 3 + 1 + 1 es 5, y no 7"
+        ))
     );
 }
 
