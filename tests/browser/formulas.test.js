@@ -26,7 +26,13 @@ $$A \xrightarrow{F_a - bF_c - dF_e} \overrightarrow{ABCDEF}$$
 `,
 });
 
-const scrolls = (page) => page.locator(".formula").evaluateAll((all) => all.map((formula) => formula.scrollWidth > formula.clientWidth + 1 || formula.scrollHeight > formula.clientHeight + 4));
+/** Whether each formula is wider than its frame, or has a part above or below it. */
+const scrolls = (page) =>
+  page.locator(".formula").evaluateAll((all) =>
+    all.map((formula) => {
+      const [frame, ...parts] = [formula, ...formula.querySelectorAll("mi, mn, mo, mtext")].map((element) => element.getBoundingClientRect());
+      return formula.scrollWidth > formula.clientWidth + 1 || parts.some(({ top, bottom, height }) => height > 0 && (top < frame.top || bottom > frame.bottom));
+    }));
 
 /** The text of each line of a formula, with how far in it starts. */
 const linesOf = (formula) =>

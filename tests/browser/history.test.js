@@ -49,6 +49,7 @@ inEach(ALL, (test) => {
   test("Back to a sorted table finds its order and the number that was inspected", async (page) => {
     await page.goto(`${FROM_DISK}maharajah.html`);
     await page.click(".tools button");
+    await page.$eval("#tabla-resultados", (table) => table.scrollIntoView());
     await page.click("#tabla-resultados th:last-child button");
     await page.click("#tabla-resultados tr:nth-child(3) td:nth-child(3) data");
     const state = async () => [await text(page, "#tabla-resultados tbody"), await text(page, "tr:has(.inspected)"), await text(page, ".inspected")];
