@@ -4,8 +4,6 @@
 //! stretch between its best breaks in a row of its own, which may be `lines` again. A box goes to the next line before
 //! it is broken inside, so relations break before sums do. The tree of the layout leaves these rows out.
 
-use std::ops::Range;
-
 use super::edits::Edits;
 use super::layout::{self, Layout, Node};
 use super::width::{self, IMPLICATIONS, PRODUCTS, RELATIONS, SUMS};
@@ -182,7 +180,7 @@ impl Breaker<'_> {
 
     /// Lets a text wrap between its words, which the converter ties together.
     fn words(&mut self, node: &Node) -> f32 {
-        let Range { start, end } = node.text_source;
+        let (start, end) = (node.source.start + "<mtext>".len(), node.source.end - "</mtext>".len());
         self.edits.insert(node.source.start + "<mtext".len(), r#" data-wraps="""#);
         for (at, space) in self.mathml[start..end].match_indices('\u{a0}') {
             let range = start + at..start + at + space.len();
@@ -195,10 +193,11 @@ impl Breaker<'_> {
 
     /// Breaks a row, a text or the cells of a table, and gives the least width.
     fn inside(&mut self, node: &Node) -> f32 {
-        match node.layout {
-            Layout::Row => return self.row(&node.children),
-            Layout::Words => return self.words(node),
-            _ => {}
+        // A bold or italic text is a row too, but of HTML elements, between which no MathML may go.
+        if self.mathml[node.source.clone()].starts_with("<mtext") {
+            return self.words(node);
+        } else if node.layout == Layout::Row {
+            return self.row(&node.children);
         }
         let cells = node.children.iter().flat_map(|row| row.children.iter().enumerate());
         let last_column = cells.filter(|cell| is_content(cell.1)).map(|cell| cell.0).max().unwrap_or(0);

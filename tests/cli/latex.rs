@@ -220,3 +220,10 @@ fn spanish_accents_on_operators_are_a_setting_and_are_still_checked() {
     site.edit("content/a.md", "= 6", "= 7");
     site.refused(&["false"]);
 }
+
+#[test]
+fn a_long_italic_text_in_a_display_wraps_between_its_words() {
+    let words = "al menos, por poco o como mínimo, que para el caso viene a ser lo mismo";
+    let site = Site::saying(&format!(r"$$\textit{{{words}}} \\ \textbf{{y así}}$$")).built();
+    assert_eq!(texts(&site.page(), "mtext[data-wraps] > i"), [words]);
+}
