@@ -25,6 +25,22 @@ pub fn may_be_vectors(link: &Link) -> bool {
         .any(|side| token::all(side.tokens).any(|token| ["×", "∗"].contains(&&text[token.range.clone()])))
 }
 
+/// A side that is all `(a : b)` needs no brackets as a quotient. It is a greatest common divisor, or a projective point.
+pub fn has_bracketed_pair(link: &Link) -> bool {
+    link.sides().iter().any(|side| {
+        let tokens = &side.tokens[usize::from(side.tokens.first().is_some_and(Token::is_number))..];
+        let (mut depth, mut has_colon) = (0, false);
+        for (at, token) in tokens.iter().enumerate() {
+            depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+            has_colon |= depth == 1 && [":", "∶"].contains(&&link.context.text[token.range.clone()]);
+            if depth == 0 {
+                return has_colon && at + 1 == tokens.len();
+            }
+        }
+        false
+    })
+}
+
 /// Two sides whose values are not as the relation says.
 pub struct Mismatch<'a> {
     pub left: &'a Side<'a>,
@@ -89,6 +105,7 @@ impl Mismatch<'_> {
             || self.may_be_cycles()
             || self.holds_as_binomials()
             || self.is_ratio()
+            || self.may_solve_for_i()
             || self.may_name_elements()
             || self.is_division_with_remainder()
             || self.is_made_a_percentage()
@@ -98,6 +115,18 @@ impl Mismatch<'_> {
     fn may_name_elements(&self) -> bool {
         self.parts().all(|part| matches!(part.kind, ExprKind::Set(_)))
             && self.text[self.left.range().start..self.right.range().end].contains(char::is_alphabetic)
+    }
+
+    /// In `i + 1 = 6` the letter is an index to be found, and not the imaginary unit.
+    fn may_solve_for_i(&self) -> bool {
+        let tokens = || self.left.tokens.iter().chain(self.right.tokens);
+        let is_i = |token: &Token| matches!(&token.kind, Kind::Letter(name) if name == "i");
+        let is_linear = |token: &Token| {
+            matches!(token.kind, Kind::Number(_) | Kind::Operator(_) | Kind::Open | Kind::Close)
+        };
+        tokens().filter(|token| is_i(token)).count() == 1
+            && tokens().all(|token| is_i(token) || is_linear(token))
+            && !self.has(&Kind::Operator(Operator::Power))
     }
 
     /// `6 : 8 : 10 = 3 : 4 : 5` compares ratios, and divides nothing.

@@ -43,11 +43,14 @@ pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) 
     found
 }
 
-/// Why a link that fails is no mistake: the text rejects it too, or only estimates.
+/// Why a link that fails is no mistake: it means something else, the text rejects it too, or it only estimates.
 fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
     let (text, page) = (link.context.text, &link.context.page);
     if page.is_quoted || page.is_strict || link.is_marked_identity() {
         return None;
+    }
+    if habits::has_bracketed_pair(link) {
+        return Some(Reason::Ambiguous);
     }
     let after = &text[token::span(link.right.tokens).end..];
     let is_last = !after.trim_start().starts_with(['=', '≠', '<', '>', '≤', '≥', '≈']);

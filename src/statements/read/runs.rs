@@ -82,6 +82,10 @@ fn settle_punctuation(tokens: &mut [Token]) {
 
 /// A formula whose only bar stands between two values says that one divides the other.
 fn settle_bars(tokens: &mut [Token]) {
+    let is_balanced = |tokens: &[Token]| {
+        let count = |kind: Kind| tokens.iter().filter(|token| token.kind == kind).count();
+        count(Kind::Open) == count(Kind::Close)
+    };
     for clause in tokens.split_mut(|token| token.kind == Kind::Break) {
         let bars = Vec::from_iter((0..clause.len()).filter(|&at| clause[at].kind == Kind::Bar));
         if let [bar] = bars[..]
@@ -89,11 +93,8 @@ fn settle_bars(tokens: &mut [Token]) {
             && clause.iter().all(|token| token.relation().is_none())
             && clause[..bar].last().is_some_and(Token::ends_operand)
             && clause.get(bar + 1).is_some_and(Token::starts_operand)
-            && clause[..bar]
-                .iter()
-                .map(|token| i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close))
-                .sum::<i32>()
-                == 0
+            && is_balanced(&clause[..bar])
+            && is_balanced(&clause[bar + 1..])
         {
             clause[bar].kind = Kind::Relation(Relation::Divides);
         }

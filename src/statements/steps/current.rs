@@ -122,6 +122,10 @@ impl Current {
             // After a result, «luego» starts something new.
             Joint::Implies if !lead.has_arrow() && is_solved && !next.is_solved() => Joint::Loose,
             Joint::Row if lead.has_brace || (is_solved && !next.is_solved()) => Joint::Loose,
+            // Rows that each have an arrow of their own are separate derivations.
+            Joint::Row if leads_on && matches!(self.joint, Joint::Implies | Joint::Equivalent) => {
+                Joint::Loose
+            }
             Joint::Beside | Joint::Or => Joint::Loose,
             joint => joint,
         }
