@@ -23,6 +23,8 @@ struct Macro {
     parameters: usize,
     /// A macro with a default value takes its first parameter in square brackets, or not at all.
     default: Option<Vec<Token>>,
+    /// A pair of delimiters takes a star, which changes only their size.
+    takes_star: bool,
     body: Vec<Token>,
 }
 
@@ -55,6 +57,9 @@ fn parameter_number(token: &str) -> Option<usize> {
 impl Macro {
     fn apply(&self, name: &str, stream: &mut Stream) -> Result<Vec<Token>, Refusal> {
         let mut arguments = Vec::new();
+        if self.takes_star {
+            stream.eat("*");
+        }
         if let Some(default) = &self.default {
             arguments.push(stream.optional()?.unwrap_or_else(|| default.clone()));
         }
@@ -88,7 +93,7 @@ impl Default for Macros {
 
 /// Whether a text has a word by which a macro is defined.
 pub fn may_define(text: &str) -> bool {
-    ["command", "def\\", "def \\", "\\let", "\\DeclareMathOperator"].iter().any(|word| text.contains(word))
+    ["command", "def\\", "def \\", "\\let", "\\Declare"].iter().any(|word| text.contains(word))
 }
 
 impl Macros {
@@ -106,7 +111,7 @@ impl Macros {
         let used =
             body.windows(2).filter(|pair| pair[0] == "#").filter_map(|pair| parameter_number(&pair[1]));
         self.defined
-            .insert(name, Arc::new(Macro { parameters: used.max().unwrap_or(0), default: None, body }));
+            .insert(name, Arc::new(Macro { parameters: used.max().unwrap_or(0), body, ..Macro::default() }));
         Ok(())
     }
 
@@ -129,7 +134,12 @@ impl Macros {
         let count = stream.optional()?.map_or("0".into(), |count| count.concat());
         let parameters = count.trim().parse().ok().filter(|count| *count <= 9);
         let parameters = parameters.ok_or_else(|| bad("a macro has from 0 to 9 parameters"))?;
-        let defined = Macro { parameters, default: stream.optional()?, body: stream.argument(command)? };
+        let defined = Macro {
+            parameters,
+            default: stream.optional()?,
+            takes_star: false,
+            body: stream.argument(command)?,
+        };
         if command != "\\providecommand" || self.get(&name).is_none() {
             self.defined.insert(name, Arc::new(defined));
         }
@@ -153,7 +163,7 @@ impl Macros {
             }
             body = self.expand_within(&body, budget)?;
         }
-        self.defined.insert(name, Arc::new(Macro { parameters, default: None, body }));
+        self.defined.insert(name, Arc::new(Macro { parameters, body, ..Macro::default() }));
         Ok(())
     }
 
@@ -176,6 +186,18 @@ impl Macros {
         Ok(())
     }
 
+    /// The optional argument of such a pair is a size, and they always stretch here.
+    fn delimiters(&mut self, command: &str, stream: &mut Stream) -> Result<(), Refusal> {
+        let (name, left, right) =
+            (name(stream, command)?, stream.argument(command)?, stream.argument(command)?);
+        let body = [tokenize("\\left"), left, tokenize("#2\\right"), right].concat();
+        self.defined.insert(
+            name,
+            Arc::new(Macro { parameters: 2, default: Some(Vec::new()), takes_star: true, body }),
+        );
+        Ok(())
+    }
+
     /// Takes in the definitions, which hold from then on, and gives the rest with no macro left.
     pub fn expand(&mut self, tokens: &[Token]) -> Result<Vec<Token>, Refusal> {
         let mut budget = MAX_TOKENS;
@@ -193,6 +215,7 @@ impl Macros {
                 "\\def" | "\\gdef" | "\\edef" | "\\xdef" => self.def(&token, &mut stream, budget)?,
                 "\\let" => self.alias(&mut stream)?,
                 "\\DeclareMathOperator" => self.operator(&token, &mut stream)?,
+                "\\DeclarePairedDelimiter" => self.delimiters(&token, &mut stream)?,
                 _ if let Some(found) = self.get(&token) => {
                     let result = found.apply(&token, &mut stream)?;
                     *budget = budget.checked_sub(result.len() + 1).ok_or_else(|| {

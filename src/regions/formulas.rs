@@ -196,8 +196,7 @@ impl<'a> Finder<'a> {
     /// A definition or a reference, which LaTeX allows outside a formula.
     fn command(&self, at: usize) -> Option<Formula> {
         static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-            let definition =
-                r"(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*?(?:\\[a-zA-Z]+(?:#\d)*)?";
+            let definition = r"(?:(?:re)?newcommand|providecommand|DeclareMathOperator|DeclarePairedDelimiter|def)\*?(?:\\[a-zA-Z]+(?:#\d)*)?";
             Regex::new(&format!(r"\A\\(?:{definition}|(?:eq|auto|[cC])?ref)[{{\[]")).unwrap()
         });
         let rest = self.within_reach(at);
