@@ -72,6 +72,8 @@ impl Folders {
 
 enum Failure {
     Faults(Faults),
+    /// There are faults, and the command has printed them in a form of its own.
+    Reported,
     Output(io::Error),
 }
 
@@ -187,6 +189,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) => format!("error: cannot write the output: {error}\n"),
+        Err(Failure::Reported) => String::new(),
         Err(Failure::Faults(faults)) => report::text(&faults),
     };
     let _ = io::stderr().write_all(message.as_bytes());

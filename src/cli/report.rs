@@ -39,8 +39,7 @@ pub fn json(fault: &Fault) -> Value {
         object["hint"] = json!(hint);
     }
     if !fault.premises.is_empty() {
-        let place =
-            |place: &Place| json!({ "line": place.line(), "column": place.column(), "text": place.text() });
+        let place = |place: &Place| json!({ "file": place.source.name, "line": place.line(), "column": place.column(), "text": place.text() });
         object["given"] = fault.premises.iter().map(place).collect();
     }
     if let Some(WrongNumber { fact, printed, expected }) = fault.wrong_number.as_deref() {

@@ -143,14 +143,19 @@ impl Fault {
     pub fn given(mut self, premises: Vec<Place>) -> Fault {
         let named = premises.iter().map(|place| {
             let first_line = place.text().lines().next().unwrap_or_default().trim_matches(['$', ' ']);
+            let elsewhere = if place.source.name == self.file {
+                String::new()
+            } else {
+                format!(" of {}", place.source.name)
+            };
             // A piece of a table, or one that starts inside a command, would only puzzle.
             if first_line.contains('&') || first_line.matches('{').count() != first_line.matches('}').count()
             {
-                return format!("the formula on line {}", place.line());
+                return format!("the formula on line {}{elsewhere}", place.line());
             }
             let shown = &first_line[..first_line.floor_char_boundary(MAX_PREMISE_BYTES)];
             format!(
-                "`{shown}{}` on line {}",
+                "`{shown}{}` on line {}{elsewhere}",
                 if shown.len() < first_line.len() { "…" } else { "" },
                 place.line()
             )

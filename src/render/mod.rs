@@ -9,7 +9,7 @@ pub mod imprint;
 pub mod layout;
 pub mod lists;
 pub mod numbers;
-mod offline;
+pub mod offline;
 pub mod page;
 pub mod pdf;
 mod pictures;

@@ -1,4 +1,4 @@
-use crate::fixture::{Run, Site, assert_start, described};
+use crate::fixture::{Run, Site, assert_start, described, texts};
 
 #[test]
 fn text_markdown_and_html_give_each_fault_with_its_line() {
@@ -100,4 +100,98 @@ fn a_long_text_keeps_its_macros_its_code_and_its_lines_from_part_to_part() {
         &described(&report["faults"]),
         &[&format!("false-statement a.md:{}:", text.lines().count())],
     );
+}
+
+fn book() -> Site {
+    let main = r"\documentclass{book}
+\usepackage{amsmath, estilo}
+\input{glyphtounicode}
+\newtheorem{ej}[section]{Ejercicio}
+\newenvironment{resp}{\par\textbf{Soluci\'on.}}{\par}
+\newenvironment{cuenta}{\begin{align*}}{\end{align*}}
+\begin{document}
+\include{temas/uno}
+% \input{temas/viejo}
+\iffalse
+\input{temas/viejo}
+\fi
+\input temas/falta
+\end{document}
+$1 + 1 = 3$";
+    let style = r"\newcommand{\doble}[1]{%
+  2 \cdot #1}
+\DeclarePairedDelimiter\abs{\lvert}{\rvert}
+\def\be{\begin{equation}} \def\ee{\end{equation}}
+\renewcommand{\frac}{\@frac}";
+    let chapter = r"\chapter{Uno}
+Es $\doble{3} = 7$ y $\abs*{-2} = \frac{4}{2}$.
+\be \abs{-3} = -3 \ee
+\begin{cuenta} 2^3 &= 9 \end{cuenta}
+\begin{ej} Sea $f(x) = x^2$. \end{ej}
+\begin{resp} \input{temas/mi solución.tex} \end{resp}
+\begin{ej} Otra funci\'on cumple $f(3) = 11$. \end{ej}
+\input{libro}";
+    Site::empty()
+        .with("libro.tex", main)
+        .with("estilo.sty", style)
+        .with("temas/uno.tex", chapter)
+        .with("temas/mi solución.tex", "\u{feff}Por tanto,\r\n$f(3) = 10$.\r\n")
+}
+
+/// The places of the alarms, and whether each is an error or a warning.
+fn places(run: &Run) -> Vec<String> {
+    let place = |line: &str| line.splitn(3, ": ").take(2).collect::<Vec<_>>().join(" ").replace('\\', "/");
+    run.out.lines().map(place).collect()
+}
+
+#[test]
+fn a_latex_book_is_read_with_its_files_macros_and_environments() {
+    let in_chapter = [
+        "temas/uno.tex:2:4 error",
+        "temas/uno.tex:3:14 error",
+        "temas/uno.tex:4:1 error",
+        "temas/mi solución.tex:2:1 warning",
+    ];
+    let site = book();
+    let whole = site.run("audit libro.tex --format short").fails(&[]);
+    assert_eq!(places(&whole), [&["libro.tex:13:1 warning"][..], &in_chapter].concat());
+    assert!(whole.out.contains("`temas/falta` is not audited") && whole.out.contains("on line 5 of temas"));
+    assert_eq!(whole.err, "");
+    assert_eq!(site.run("audit temas/uno.tex libro.tex temas --format short").out, whole.out);
+
+    site.edit("temas/uno.tex", "\\input{libro}", "");
+    assert_eq!(places(&site.run("audit temas/uno.tex --format short")), in_chapter);
+    let files = site.run("audit libro.tex --json").json();
+    assert_eq!(Vec::from_iter(files.iter().map(|file| file["equations"].as_u64().unwrap())), [0, 4, 1]);
+}
+
+#[test]
+fn github_gets_annotations_that_a_name_or_a_message_cannot_break() {
+    let site = Site::empty().with("a,b.md", "El 10 % de 50 es 6.\n\n$(x+1)^2 = x^2 + 2x$ siempre.");
+    let run = site.run("audit ./a,b.md --format github").fails(&[]);
+    let lines = Vec::from_iter(run.out.lines().map(String::from));
+    assert_start(
+        &lines,
+        &[
+            "::error file=a%2Cb.md,line=1,col=4,title=Trebejo::false statement: 10 %25 de 50",
+            "::warning file=a%2Cb.md,line=3,",
+        ],
+    );
+}
+
+#[test]
+fn the_report_is_one_page_in_spanish_and_overwrites_only_itself() {
+    let raw = "<math><mn onclick='a()'>1</mn><mo>+</mo><mn>1</mn><mo>=</mo><mn>3</mn></math>";
+    let site = book().with("a&b.md", raw);
+    for _ in 0..2 {
+        site.run("audit . --report informe.html").fails(&["4 faults"]);
+    }
+    let page = site.read("informe.html");
+    assert_eq!(texts(&page, ".lead"), ["Hay 4 errores y 2 avisos. Se pudieron evaluar 6 de 8 fórmulas."]);
+    assert_eq!(texts(&page, ".fault math")[0], "2⋅3=7");
+    assert_eq!(texts(&page, ".fault .formula + p")[1], "Igualdad falsa: 2⋅3 es 6, y no 7.");
+    assert!(!page.contains("onclick") && !page.contains("<link") && page.contains("font/woff2"));
+
+    site.run("audit --report libro.tex temas").fails(&["not overwritten"]);
+    assert!(site.read("libro.tex").starts_with("\\documentclass"));
 }

@@ -1,13 +1,14 @@
 //! Somebody else's Markdown or LaTeX as HTML that leads back to it.
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
 use super::latex;
-use crate::diagnostic::{Code, Faults, Source};
+use super::parts::Piece;
+use super::preamble::Preamble;
+use crate::diagnostic::{Code, Faults};
 use crate::document::{self, Context, TextKind};
 use crate::formula::macros::Macros;
 use crate::marks::Registry;
@@ -43,8 +44,8 @@ impl Markup {
 pub struct Page {
     pub traced: Traced,
     pub registry: Registry,
-    /// The number of formulas whose LaTeX is not understood.
-    pub unread_formulas: usize,
+    /// The formulas whose LaTeX is not understood.
+    pub unread_formulas: Faults,
 }
 
 /// Pandoc indents the body of an item `a.` as that of any list, and CommonMark would take it for code.
@@ -70,18 +71,20 @@ fn with_items_unindented(text: &str, start: Span) -> String {
 /// Converts one part of a text. `macros` are those of the parts before, and gain its own.
 /// It gives `None` for plain text, and for Markdown past our limits.
 pub fn to_html(
-    source: &Arc<Source>,
-    part: Range<usize>,
+    part: &[Piece],
     markup: Markup,
+    preamble: &Preamble,
     macros: &mut Arc<Macros>,
 ) -> Option<Page> {
-    let (registry, style) = (Registry::default(), Style::default());
-    let (start, text) = (registry.files.add(source).advanced(part.start), &source.text[part]);
-    let marked = match markup {
-        Markup::Latex => latex::as_markdown(text, start),
-        Markup::Markdown => with_items_unindented(text, start),
-        Markup::Plain | Markup::Html => return None,
-    };
+    let (registry, style, mut marked) = (Registry::default(), Style::default(), String::new());
+    for piece in part {
+        let start = registry.files.add(&piece.source).advanced(piece.range.start);
+        match markup {
+            Markup::Latex => latex::push_markdown(piece.text(), start, preamble, &mut marked),
+            Markup::Markdown => marked += &with_items_unindented(piece.text(), start),
+            Markup::Plain | Markup::Html => return None,
+        }
+    }
     // The faults of somebody else's markup are not ours to report.
     let faults = &mut Faults::new();
     let context = Context::new(&registry, &style, macros);
@@ -90,6 +93,6 @@ pub fn to_html(
     let prose = Prose { inserts: &registry.inserts, root: "", figure_folder: None };
     let traced = expand(&prose.html(&document.blocks), String::new(), &registry, &style, "", faults);
     *macros = Arc::new(document.macros);
-    let unread_formulas = faults.iter().filter(|fault| fault.code == Code::Latex).count();
+    let unread_formulas = faults.drain(..).filter(|fault| fault.code == Code::Latex).collect();
     (!traced.html().is_empty()).then_some(Page { traced, registry, unread_formulas })
 }

@@ -7,10 +7,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use regex::Regex;
 
+use super::findings::Finding;
 use crate::diagnostic::{Code, Fault, Faults, Source};
 use crate::maths::number::exact::Rational;
 use crate::source::front_matter;
 use crate::statements::verdict::Moduli;
+use crate::text::bilingual::bilingual;
 
 /// A modulus that the text does not name is looked for up to this.
 const MAX_GUESSED: u32 = 1000;
@@ -34,7 +36,7 @@ fn holds_in(modulus: &BigInt, moduli: &Moduli) -> bool {
 }
 
 /// Any one slip holds in some modulus, so it takes two, with results that are remainders.
-fn shared(failures: &[(&mut Fault, &Moduli)]) -> Option<BigInt> {
+fn shared(failures: &[(&mut Fault, &Moduli, &mut String)]) -> Option<BigInt> {
     let messages = BTreeSet::from_iter(
         failures.iter().filter(|failure| failure.1.result.is_some()).map(|failure| &failure.0.message),
     );
@@ -43,26 +45,36 @@ fn shared(failures: &[(&mut Fault, &Moduli)]) -> Option<BigInt> {
 }
 
 /// Makes a warning of each false sum that holds in a modulus which the text names, or in which all the others do.
-pub fn excuse(failures: &mut [(&mut Fault, &Moduli)], text: &str) {
-    if failures.is_empty() {
-        return;
-    }
-    let (mut named, shared) = (named(text), shared(failures));
+pub fn excuse(findings: &mut [Finding]) {
+    let failures = findings
+        .iter_mut()
+        .filter_map(|Finding { fault, moduli, reason, .. }| Some((fault, moduli.as_ref()?, reason)));
+    let failures = Vec::from_iter(failures);
+    let Some(place) = failures.first().and_then(|failure| failure.0.place.as_ref()) else { return };
+    let (mut named, shared) = (named(&place.source.text), shared(&failures));
     named.retain(|modulus| {
-        failures.iter().any(|(_, moduli)| moduli.result.is_some() && holds_in(modulus, moduli))
+        failures.iter().any(|(_, moduli, _)| moduli.result.is_some() && holds_in(modulus, moduli))
     });
-    for (fault, moduli) in failures {
+    for (fault, moduli, reason) in failures {
         let in_named = named.iter().find(|modulus| {
             holds_in(modulus, moduli) && shared.as_ref().is_none_or(|shared| shared.is_multiple_of(modulus))
         });
         let (modulus, why) = match (in_named, &shared) {
-            (Some(modulus), _) => (modulus, "which the text names"),
-            (None, Some(modulus)) => (modulus, "as do all the sums here that are false"),
+            (Some(modulus), _) => (modulus, bilingual!("which the text names", "que el texto nombra")),
+            (None, Some(modulus)) => (
+                modulus,
+                bilingual!(
+                    "as do all the sums here that are false",
+                    "como las demás cuentas falsas del archivo"
+                ),
+            ),
             (None, None) => continue,
         };
         let finding = fault.message.split_once(": ").map_or("", |parts| parts.1);
         let message = format!("this holds only modulo {modulus}, {why}: {finding}");
         let hint = Some(format!("to check the text in that arithmetic, add `--modulus {modulus}`").into());
-        **fault = Fault { code: Code::Doubtful, message, hint, ..fault.clone() }.into_warning();
+        let finding = reason.split_once(": ").map_or("", |parts| parts.1);
+        *reason = format!("solo se cumple módulo {modulus}, {why:#}: {finding}");
+        *fault = Fault { code: Code::Doubtful, message, hint, ..fault.clone() }.into_warning();
     }
 }

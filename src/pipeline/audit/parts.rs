@@ -1,10 +1,24 @@
 //! Cuts a long text where no statement is cut, so that memory holds one part at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::latex::UNREAD;
+use crate::diagnostic::Source;
 
 const PART_BYTES: usize = 512 << 10;
+
+/// A stretch of one file.
+pub struct Piece {
+    pub source: Arc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Piece {
+    pub fn text(&self) -> &str {
+        &self.source.text[self.range.clone()]
+    }
+}
 
 /// The offset after the last blank line that is outside code.
 fn paragraph_end(text: &str) -> Option<usize> {
@@ -36,12 +50,23 @@ fn first_part_length(text: &str) -> usize {
     paragraph_end(window).or_else(weaker).unwrap_or(window.len())
 }
 
-pub fn of(text: &str) -> Vec<Range<usize>> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    while start < text.len() {
-        let end = start + first_part_length(&text[start..]);
-        parts.push(start..end);
-        start = end;
+/// Short pieces share a part, so that a solution in one file still follows its exercise in another.
+pub fn of(pieces: &[Piece]) -> Vec<Vec<Piece>> {
+    let (mut parts, mut room) = (Vec::<Vec<Piece>>::new(), 0);
+    for Piece { source, range } in pieces {
+        let mut start = range.start;
+        while start < range.end {
+            let length = first_part_length(&source.text[start..range.end]);
+            let piece = Piece { source: source.clone(), range: start..start + length };
+            match parts.last_mut().filter(|_| length <= room) {
+                Some(part) => part.push(piece),
+                None => {
+                    parts.push(vec![piece]);
+                    room = PART_BYTES;
+                }
+            }
+            (start, room) = (start + length, room - length);
+        }
     }
     parts
 }
