@@ -113,7 +113,9 @@ fn members(
         ("listed", Variable::list([])),
         ("tag_links", Variable::list([])),
     ]);
-    members.extend(["previous", "next", "earlier_list", "later_list"].map(|name| (name, Variable::none())));
+    members.extend(
+        ["previous", "next", "earlier_list", "later_list", "tag_index"].map(|name| (name, Variable::none())),
+    );
     (members, content)
 }
 

@@ -90,7 +90,11 @@ fn a_pdf_has_all_of_its_page_and_the_book_has_true_page_numbers() {
     let page = pages[listed.parse::<usize>().unwrap() - 1];
     assert!(page.contains("Única") && page.trim_end().ends_with(listed), "{page}");
     assert!(page.trim_start().lines().next().unwrap().ends_with("Otra"), "{page}");
-    assert!(pages[2].trim_start().lines().next().unwrap().ends_with("Sumas «raras»"), "{}", pages[2]);
+    assert!(
+        pages[2].trim_start().lines().next().unwrap().ends_with("Sumas «raras» </style>"),
+        "{}",
+        pages[2]
+    );
     let information = poppler("pdfinfo", &[], &site, "libro");
     assert!(information.contains("(A4)") && !information.contains("Date"), "{information}");
     assert!(information.lines().any(|line| line.starts_with("Tagged") && line.ends_with("yes")));

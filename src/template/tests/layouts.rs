@@ -23,7 +23,7 @@ menu = [{ title = 'A', link = 'a.md' }, { title = 'Fuera', link = 'https://examp
 tags = true
 search = true
 feed = true
-downloads = { epub = true, single_file = true, figures = false }";
+downloads = { epub = true, pdf = true, single_file = true, figures = false }";
 
 const ARTICLE: &str = "---
 date: 2026-01-02
@@ -41,6 +41,8 @@ description: Con *énfasis* y $x < y$
 ## C
 
 Son {{ hanoi(discs=3).moves }} o 99.
+
+{% <solution> %}Es así.{% </solution> %}
 
 {% <figure> %}{{ hanoi_play(discs=2) }}Pie{% </figure> %}";
 
