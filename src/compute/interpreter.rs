@@ -89,7 +89,7 @@ impl Session<'_> {
         let mut command = process::command(self.command, self.root);
         command.arg(scratch.path().join(name)).arg(scratch.path()).current_dir(self.folder);
         // Sets must keep their order from run to run, and nothing may be left among the site's files.
-        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1"), ("PYTHONUTF8", "1")]);
+        command.envs([("PYTHONHASHSEED", "0"), ("PYTHONDONTWRITEBYTECODE", "1")]);
         let stop = process::run(command, self.timeout, Some(scratch.path())).err();
         let written = std::fs::read(scratch.path().join("results.jsonl")).unwrap_or_default();
         Ok((String::from_utf8_lossy(&written).into_owned(), stop))

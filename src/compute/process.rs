@@ -48,9 +48,12 @@ impl Group {
 
 impl Drop for Group {
     fn drop(&mut self) {
-        if let Some(mut child) = RUNNING.lock().unwrap().remove(&self.0) {
-            // Killing fails when no process is left, which is harmless.
-            let _ = child.kill();
+        let Some(mut child) = RUNNING.lock().unwrap().remove(&self.0) else { return };
+        // Killing fails when no process is left, which is harmless.
+        let was_running = child.start_kill().is_ok();
+        // Unix keeps a dead process until it is waited for. On Windows, a wait after `try_wait` may never end.
+        if cfg!(unix) && was_running {
+            let _ = child.wait();
         }
     }
 }
@@ -107,8 +110,10 @@ impl Stop {
 /// A command of a site's, whose program is looked for in the site's folder if it is a path.
 pub fn command(words: &[String], root: &Path) -> Command {
     let program = &words[0];
-    let mut command = Command::new(if program.contains('/') { root.join(program) } else { program.into() });
-    command.args(&words[1..]).current_dir(root);
+    let is_path = program.contains(std::path::is_separator);
+    let mut command = Command::new(if is_path { root.join(program) } else { program.into() });
+    // On Windows, Python would read and print in the system's code page.
+    command.args(&words[1..]).current_dir(root).env("PYTHONUTF8", "1");
     command
 }
 
