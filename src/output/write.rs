@@ -99,7 +99,7 @@ impl Folder<'_> {
                 .strip_prefix(self.path)
                 .ok()
                 .and_then(Path::to_str)
-                .is_some_and(|inner| self.stale.contains(inner))
+                .is_some_and(|inner| self.stale.contains(&inner.replace(std::path::MAIN_SEPARATOR, "/")))
         })
     }
 
