@@ -48,7 +48,7 @@ fn find(program: &Path) -> Option<PathBuf> {
             program.display()
         );
     }
-    found?.canonicalize().ok()
+    dunce::canonicalize(found?).ok()
 }
 
 #[derive(Clone, Copy)]

@@ -65,7 +65,7 @@ impl Inputs {
             let is_wanted = |path: &PathBuf| {
                 path.is_file() && (index > 0 || (word.contains('/') && path.starts_with(root)))
             };
-            if let Some(path) = root.join(word).canonicalize().ok().filter(is_wanted) {
+            if let Some(path) = dunce::canonicalize(root.join(word)).ok().filter(is_wanted) {
                 self.add(word, path, 1);
             }
         }
@@ -125,7 +125,7 @@ impl Inputs {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.0.values().filter_map(|path| path.canonicalize().ok())
+        self.0.values().filter_map(|path| dunce::canonicalize(path).ok())
     }
 
     /// A hash of a description of the work, and of the files' names and contents.

@@ -35,7 +35,7 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
             real.pop();
         } else {
             real.push(part);
-            real = real.canonicalize().unwrap_or(real);
+            real = dunce::canonicalize(&real).unwrap_or(real);
         }
     }
     Ok(real)

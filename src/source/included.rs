@@ -21,7 +21,7 @@ fn read(root: &Path, page: &Source, path: &str) -> Result<String, String> {
     let beside = root.join(&page.name).with_file_name("");
     let relative = path.replace('\\', "/");
     let found = [beside, root.join("content"), root.into()].into_iter().find_map(|folder| {
-        folder.join(relative.trim_start_matches('/')).canonicalize().ok().filter(|file| file.is_file())
+        dunce::canonicalize(folder.join(relative.trim_start_matches('/'))).ok().filter(|file| file.is_file())
     });
     match found {
         Some(file) if file.starts_with(root) => {

@@ -115,7 +115,7 @@ fn load(file: &Found, site: &Sources, faults: &mut Faults) -> Loaded {
 /// The real path of a site's folder.
 pub fn find_root(root: &Path) -> Result<PathBuf, Fault> {
     let hint = || "give the site's folder with --root, or start one with `trebejo init DIR`".to_owned();
-    let real = root.canonicalize().ok().filter(|root| root.join("content").is_dir());
+    let real = dunce::canonicalize(root).ok().filter(|root| root.join("content").is_dir());
     real.ok_or_else(|| {
         Fault::in_file(Code::File, root.display().to_string(), "there is no `content` folder here")
             .hint(hint())

@@ -95,7 +95,7 @@ pub fn files_in(root: &Path, folder: &str, faults: &mut Faults) -> Vec<Found> {
         match entry {
             Ok(entry)
                 if (entry.path_is_symlink() || entry.depth() == 0)
-                    && !entry.path().canonicalize().is_ok_and(|real| real.starts_with(root)) =>
+                    && !dunce::canonicalize(entry.path()).is_ok_and(|real| real.starts_with(root)) =>
             {
                 faults.push(
                     Fault::in_file(

@@ -42,7 +42,7 @@ pub fn read(path: &Path) -> Result<Arc<Source>, Fault> {
 
 /// One name for a file, by whatever path it was reached.
 pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 /// The texts of a folder in the order of their names, without hidden ones or pictures.
