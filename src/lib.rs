@@ -17,6 +17,7 @@ mod passages;
 mod pipeline;
 mod regions;
 mod render;
+mod solvers;
 mod source;
 mod spanish;
 mod statements;
@@ -25,4 +26,3 @@ mod template;
 mod text;
 
 pub use cli::run;
-use trebejo_solvers as solvers;

@@ -8,7 +8,7 @@ use crate::facts::library::{Library, Question};
 use crate::maths::number::exact::whole;
 
 fn ask_for_one_of_each(library: &Library) {
-    let names = "chess.board chess.symmetries chess.orbits chess.lattice chess.census chess.vector.m2_1 \
+    let names = "chess.board chess.symmetries chess.orbits chess.lattice chess.vector.m2_1 \
         chess.vector.0_0 chess.count.3 chess.count.7 chess.count.10 chess.piece.R_5 chess.piece.QN_3 \
         chess.piece.N_4 chess.piece.WD_6 chess.piece.G_3 chess.piece.B2N_5 chess.piece.pR nim.normal.3_5_7 \
         nim.misere.1_1 nim.misere.0 nim.normal.1492_18446744073709551615 nim.table.5 hanoi.discs.0 \
@@ -65,4 +65,13 @@ fn a_fact_shows_a_second_proof_only_if_that_proof_objects_when_it_changes() {
     for unproved in ["chess.piece.pR.diameter", "hanoi.discs.9000_5.moves", "hanoi.discs.64_4.proved"] {
         assert_eq!(library.get(unproved).unwrap().facts()[0].second_proof(), None);
     }
+}
+
+#[test]
+#[ignore = "it solves the census, which needs `--release`"]
+fn the_second_census_objects_when_a_fact_of_the_first_changes() {
+    let library = super::library(super::ALL);
+    library.get("chess.census").unwrap();
+    let changed: usize = library.answered().iter().map(|question| change_each_fact(&library, question)).sum();
+    assert!(changed > 40, "{changed}");
 }

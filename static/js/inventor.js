@@ -26,7 +26,7 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
   }
 
   /**
-   * Reads any spelling of a piece, as `solvers/src/chess/betza.rs` does. It gives -1 outside the census.
+   * Reads any spelling of a piece, as `src/solvers/chess/betza.rs` does. It gives -1 outside the census.
    * @param {string} betza
    */
   function pieceOf(betza) {

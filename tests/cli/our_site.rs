@@ -3,6 +3,7 @@
 use crate::fixture::{Run, Site, command, files_in, texts};
 
 #[test]
+#[ignore = "it solves the census, which needs `--release`"]
 fn it_builds_the_same_bytes_twice_passes_check_and_is_mostly_computed() {
     let site = Site::empty();
     let run = |arguments: &str, out: &str, threads: &str| {

@@ -97,7 +97,7 @@ fn facts_are_listed_by_prefix() {
 #[test]
 fn the_plain_solver_compiles_alone_and_prints_its_table() {
     let folder = Site::empty();
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/solvers/src/chess/plain.rs");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/solvers/chess/plain.rs");
     assert_eq!(
         Run::of(Command::new("rustc").args(["-O", source, "-o"]).arg(folder.path("plain"))).passes().err,
         ""

@@ -68,6 +68,7 @@ fn assert_noticed(
 }
 
 #[test]
+#[ignore = "it solves the census, which needs `--release`"]
 fn every_altered_number_of_our_site_is_a_fault() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (site, _) = build(root, &Options::default(), &Solvers::new(subjects::ALL)).sound().unwrap();

@@ -43,7 +43,7 @@ fn contents(report: Report) -> (BTreeMap<String, String>, Vec<String>) {
 #[test]
 fn after_each_edit_the_site_and_its_faults_are_those_of_a_fresh_build() {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().canonicalize().unwrap();
+    let root = dunce::canonicalize(folder.path()).unwrap();
     let path = root.join("content/a.md");
     fs::create_dir(root.join("content")).unwrap();
     fs::write(root.join("content/site.toml"), SETTINGS).unwrap();

@@ -101,6 +101,7 @@ fn fast_and_plain_solvers_agree_on_random_pieces_and_boards() {
 }
 
 #[test]
+#[ignore = "it solves the census, which needs `--release`"]
 fn the_census_agrees_with_the_plain_solver_on_a_sample_and_the_extremes() {
     let entries = census::run(&|| ());
     assert_eq!(entries.iter().map(|e| e.description.betza()).collect::<HashSet<_>>().len(), 19_682);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::BadInput;
+use crate::solvers::BadInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Play {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::symmetry::{Symmetry, Vector};
-use crate::BadInput;
+use crate::solvers::BadInput;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {

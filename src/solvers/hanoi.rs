@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
-use crate::BadInput;
+use crate::solvers::BadInput;
 
 pub const MAX_DISCS: usize = 10_000;
 pub const MAX_PEGS: usize = 10_000;
