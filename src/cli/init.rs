@@ -22,8 +22,9 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     let path_of = |name: &str| {
         arguments.folder.join(name.strip_prefix('_').map_or(name.to_owned(), |rest| format!(".{rest}")))
     };
-    let files: Vec<(PathBuf, &[u8])> =
-        files_in(&STARTER).into_iter().map(|(name, bytes)| (path_of(name), bytes)).collect();
+    let text_of = |bytes| String::from_utf8_lossy(bytes).replace("THIS_VERSION", env!("CARGO_PKG_VERSION"));
+    let files =
+        Vec::from_iter(files_in(&STARTER).into_iter().map(|(name, bytes)| (path_of(name), text_of(bytes))));
     // A repository's own `.gitignore` or workflow is no reason to refuse it.
     let (content, extras): (Vec<_>, Vec<_>) =
         files.iter().partition(|(path, _)| path.starts_with(arguments.folder.join("content")));
@@ -40,13 +41,13 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Outcome {
     if !faults.is_empty() {
         return Err(faults.into());
     }
-    for (path, bytes) in
+    for (path, text) in
         content.into_iter().chain(extras.into_iter().filter(|(path, _)| path.symlink_metadata().is_err()))
     {
         let written = path
             .parent()
             .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| fs::File::create_new(path)?.write_all(bytes));
+            .and_then(|()| fs::File::create_new(path)?.write_all(text.as_bytes()));
         written.map_err(|error| {
             Fault::in_file(Code::Output, path.display().to_string(), format!("cannot write it: {error}"))
         })?;

@@ -96,7 +96,8 @@ fn init_makes_a_site_that_passes_and_overwrites_nothing() {
     site.put("content/index.md", "mío");
     site.run("init .").fails(&["content/index.md", "overwrites nothing"]);
     assert_eq!([site.read(".gitignore"), site.read("content/index.md")], ["mío", "mío"]);
-    assert!(site.path(".github/workflows/pages.yml").exists());
+    let pin = format!("TREBEJO_VERSION: v{}\n", env!("CARGO_PKG_VERSION"));
+    assert!(site.read(".github/workflows/pages.yml").contains(&pin));
 }
 
 #[test]

@@ -14,6 +14,10 @@ concurrency:
   group: pages
   cancel-in-progress: false
 
+env:
+  # The tag of the version that wrote this file. To upgrade, put a later tag here, or a commit.
+  TREBEJO_VERSION: vTHIS_VERSION
+
 jobs:
   publish:
     runs-on: ubuntu-latest
@@ -24,9 +28,15 @@ jobs:
       - uses: actions/checkout@v7
       - id: pages
         uses: actions/configure-pages@v6
-      # Set the repository variable TREBEJO_GIT to the git address from which you installed Trebejo.
+      - id: cache
+        uses: actions/cache@v5
+        with:
+          path: ~/.cargo/bin/trebejo
+          key: trebejo-${{ runner.os }}-${{ runner.arch }}-${{ env.TREBEJO_VERSION }}
+      # Set the repository variable TREBEJO_GIT to the git address of Trebejo.
       - name: Install Trebejo
-        run: rustup update stable && cargo install --locked --git "${TREBEJO_GIT:?set this repository variable}"
+        if: steps.cache.outputs.cache-hit != 'true'
+        run: rustup update stable && cargo install --locked --git "${TREBEJO_GIT:?set this repository variable}" --rev "$TREBEJO_VERSION"
         env:
           TREBEJO_GIT: ${{ vars.TREBEJO_GIT }}
       - name: Build
