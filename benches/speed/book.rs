@@ -72,3 +72,19 @@ pub fn copy(from: &Path, root: &Path) -> Result<Book> {
     }
     Err(Error::other("the book does not build"))
 }
+
+/// The same chapters as a Quarto site whose formulas are MathML, as ours and Hugo's are.
+pub fn copy_for_quarto(root: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    fs::write(
+        to.join("_quarto.yml"),
+        "project: { type: website }\nformat: { html: { html-math-method: mathml } }\n",
+    )?;
+    for entry in fs::read_dir(root.join("content"))? {
+        let entry = entry?;
+        if entry.path().extension().is_some_and(|extension| extension == "md") {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}

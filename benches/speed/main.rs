@@ -15,7 +15,8 @@ use wait4::Wait4;
 const TREBEJO: &str = env!("CARGO_BIN_EXE_trebejo");
 const OUR_SITE: &str = env!("CARGO_MANIFEST_DIR");
 const CENSUS: f64 = 19_682.0;
-const ENDINGS: &str = "W F N R B K Q WN FN RN BN QN RF BW KN RFN BWN NN";
+/// The pieces that the plain solver solves when it is run by itself.
+const PLAIN_ENDINGS: f64 = 18.0;
 const RUNS: usize = 11;
 
 #[derive(Parser)]
@@ -26,9 +27,9 @@ struct Peers {
     /// fairygen's program for three men, with its piecedef.ini beside it
     #[arg(long, default_value = "3men")]
     fairygen: PathBuf,
-    /// A solver that sweeps whole tables, and takes pieces in Betza notation as its arguments
-    #[arg(long, default_value = "plain_kxk")]
-    sweeper: PathBuf,
+    /// Quarto, which is run only on a book
+    #[arg(long, default_value = "quarto")]
+    quarto: PathBuf,
     /// A folder with the chapters of a book in Markdown. With it, only the race on that book is run
     #[arg(long)]
     book: Option<PathBuf>,
@@ -146,17 +147,17 @@ fn report(work: &str, cost: Cost, comparison: String) {
     println!("{work:<32} {:>9.1} ms {memory:>8}  {comparison}", cost.seconds * 1000.0);
 }
 
-fn against_hugo(ours: Cost, hugo: Cost) -> String {
-    let (speed, memory) = (hugo.seconds / ours.seconds, ours.mebibytes / hugo.mebibytes);
+fn against(ours: Cost, peer: Cost) -> String {
+    let (speed, memory) = (peer.seconds / ours.seconds, ours.mebibytes / peer.mebibytes);
     format!("Trebejo is {speed:.1}× faster, in {memory:.2} of the memory")
 }
 
-fn race_on_book(folder: &Path, hugo: Option<PathBuf>, work: &Path) -> Result<()> {
+fn race_on_book(folder: &Path, peers: &Peers, work: &Path) -> Result<()> {
     let root = &work.join("book");
     let book = book::copy(folder, root)?;
     println!("The book has {} KB, and {} faults were left out.", book.bytes / 1000, book.paragraphs_left_out);
     let ours = || build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
-    let hugo = hugo.map(|hugo| {
+    let hugo = find(&peers.hugo).map(|hugo| {
         move || {
             // Hugo would otherwise keep the formulas that it has typeset, from one run to the next.
             let cache = format!("--cacheDir={}", tempfile::tempdir_in(work)?.keep().display());
@@ -166,7 +167,12 @@ fn race_on_book(folder: &Path, hugo: Option<PathBuf>, work: &Path) -> Result<()>
     let ([cost], peer) = by_turns([&ours], hugo)?;
     report("The book", cost, String::new());
     if let Some(peer) = peer {
-        report("Hugo, with `transform.ToMath`", peer, against_hugo(cost, peer));
+        report("Hugo, with `transform.ToMath`", peer, against(cost, peer));
+    }
+    if let Some(quarto) = find(&peers.quarto) {
+        book::copy_for_quarto(root, &work.join("quarto"))?;
+        let peer = run(Command::new(quarto).arg("render").arg(work.join("quarto")), "")?;
+        report("Quarto, one run", peer, against(cost, peer));
     }
     let (chapter, size) = book.chapter;
     report(
@@ -199,28 +205,31 @@ fn main() -> Result<()> {
     let ours = |root: &Path| build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
     println!("Medians of {RUNS} runs, on {} cores.", std::thread::available_parallelism()?);
     if let Some(book) = &peers.book {
-        return race_on_book(book, find(&peers.hugo), work);
+        return race_on_book(book, &peers, work);
     }
 
     let out = work.join("checked");
     let on_our_site =
         |command| run(Command::new(TREBEJO).args([command, "--root", OUR_SITE, "--out"]).arg(&out), "");
     on_our_site("build")?;
-    let sweeper =
-        find(&peers.sweeper).map(|program| move || run(Command::new(&program).args(ENDINGS.split(' ')), ""));
-    let ([site, check], sweeps) =
-        by_turns([&|| ours(Path::new(OUR_SITE)), &|| on_our_site("check")], sweeper)?;
-    let against_sweeps = |cost: Cost| {
-        sweeps
-            .map(|sweeps| format!("{:.2} of the 18 endings", cost.seconds / sweeps.seconds))
-            .unwrap_or_default()
-    };
-    if let Some(sweeps) = sweeps {
-        report("18 endings by sweeping", sweeps, String::new());
-    }
+    let plain = work.join("plain");
+    run(
+        Command::new("rustc")
+            .args(["-O", "-o"])
+            .arg(&plain)
+            .arg(Path::new(OUR_SITE).join("src/solvers/chess/plain.rs")),
+        "",
+    )?;
+    let ([site, check, plain], _) = by_turns(
+        [&|| ours(Path::new(OUR_SITE)), &|| on_our_site("check"), &|| run(&mut Command::new(&plain), "")],
+        None::<fn() -> Result<Cost>>,
+    )?;
+    let against_plain = |cost: Cost| format!("{:.2} of the plain solver", cost.seconds / plain.seconds);
     let census = median(|| run(Command::new(TREBEJO).args(["solve", "census", "--json"]), ""))?;
     let each = census.seconds / CENSUS;
     report("Census", census, format!("{:.1} µs a piece", each * 1e6));
+    let gain = plain.seconds / PLAIN_ENDINGS / each;
+    report("The plain solver, 18 endings", plain, format!("the census is {gain:.0}× faster a piece"));
     if let Some(fairygen) = find(&peers.fairygen) {
         fs::copy(fairygen.with_file_name("piecedef.ini"), work.join("piecedef.ini"))?;
         let ending = median(|| {
@@ -232,8 +241,8 @@ fn main() -> Result<()> {
             format!("the census is {:.0}× faster a piece", ending.seconds / each),
         );
     }
-    report("Our site from nothing", site, against_sweeps(site));
-    report("`check` on our site", check, against_sweeps(check));
+    report("Our site from nothing", site, against_plain(site));
+    report("`check` on our site", check, against_plain(check));
     copy_our_site(&work.join("edited"))?;
     report("A prose edit to our site", prose_edit(&work.join("edited"), "maharajah.md")?, String::new());
     corpus::write(&work.join("illustrated"), 1000, true)?;
@@ -246,7 +255,7 @@ fn main() -> Result<()> {
     let ([small], peer) = by_turns([&|| ours(&work.join("small"))], hugo)?;
     report("1,000 pages", small, String::new());
     if let Some(peer) = peer {
-        report("Hugo, the same pages", peer, against_hugo(small, peer));
+        report("Hugo, the same pages", peer, against(small, peer));
     }
     corpus::write(&work.join("large"), 10_000, false)?;
     let large = median(|| ours(&work.join("large")))?;
