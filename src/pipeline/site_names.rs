@@ -80,12 +80,19 @@ pub fn define(
         description: description.clone(),
         numbers_page: settings.numbers.address(),
     };
+    let urls = |files: &[Field]| {
+        Variable::list(
+            files.iter().map(|file| Variable::text(&address::url(file.text.trim_start_matches('/')))),
+        )
+    };
     let site = Variable::group([
         ("title", Variable::html(&publication.title.plain)),
         ("description", Variable::html(&description.plain)),
         ("author", Variable::html(&publication.author.plain)),
         ("base_url", Variable::text(publication.base_url.as_deref().unwrap_or_default())),
         ("menu", Variable::list(menu)),
+        ("styles", urls(&settings.styles)),
+        ("scripts", urls(&settings.scripts)),
         ("numbers", Variable::text(&address::url(&publication.numbers_page))),
         ("epub", Variable::text(if settings.downloads.epub { EPUB } else { "" })),
         ("pdf", Variable::text(if publication.downloads.pdf { BOOK_PDF } else { "" })),

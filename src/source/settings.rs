@@ -29,6 +29,9 @@ pub struct Settings {
     pub base_url: Option<String>,
     pub menu: Vec<MenuItem>,
     pub bibliography: Vec<Field>,
+    /// The site's own files that every page loads, by their addresses.
+    pub styles: Vec<Field>,
+    pub scripts: Vec<Field>,
     /// Whether `.qmd` and `.Rmd` files are pages, if the site says.
     pub quarto: Option<bool>,
     pub numbers_sections: bool,
@@ -135,6 +138,8 @@ impl Settings {
             description: fields.field("description"),
             author: fields.field("author"),
             bibliography: fields.one_or_more("bibliography"),
+            styles: fields.one_or_more("styles"),
+            scripts: fields.one_or_more("scripts"),
             quarto: fields.flag("quarto"),
             numbers_sections: fields
                 .flag("number_sections")

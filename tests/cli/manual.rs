@@ -69,3 +69,12 @@ fn the_worked_example_builds_in_silence_and_its_slip_draws_the_warning_that_is_s
     let printed = site.run("build").err;
     assert!(printed.contains(warning), "{printed}");
 }
+
+#[test]
+fn a_site_s_own_styles_and_scripts_reach_every_page() {
+    let site = site_of(include_str!("../../docs/styles.md")).with("content/b/c.md", "Hola").built();
+    let page = site.read("dist/b/c.html");
+    assert!(page.contains(r#"href="../estilo.css""#) && page.contains(r#"src="../dado.js""#), "{page}");
+    site.edit("content/site.toml", "dado.js", "dados.js");
+    site.refused(&["dados.js"]);
+}

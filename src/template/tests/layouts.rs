@@ -20,6 +20,8 @@ description = '{{ nim(heaps=[1, 1]).winning }}'
 author = 'La *redacción*'
 base_url = 'https://example.org/'
 menu = [{ title = 'A', link = 'a.md' }, { title = 'Fuera', link = 'https://example.com/?a&b' }]
+styles = 'mío.css'
+scripts = 'mío.js'
 tags = true
 search = true
 feed = true
@@ -63,6 +65,8 @@ fn sites() -> [Files; 2] {
     let mut full = files(&[
         ("site.toml", FULL_SETTINGS),
         ("index.md", "# Portada\n\nHola"),
+        ("mío.css", ""),
+        ("mío.js", ""),
         ("a.md", ARTICLE),
         ("b.md", FALSE_FACTS),
         ("c.md", "---\ndate: pronto\ndescription: '{{ \"\" }}'\n---\nHola"),
