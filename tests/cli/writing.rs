@@ -1,9 +1,9 @@
 //! Nothing is lost from the output folder.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::fixture::{Run, Site};
+use crate::fixture::Site;
 
 #[test]
 fn other_peoples_files_stay_and_a_renamed_page_goes() {
@@ -89,7 +89,7 @@ fn running_out_of_space_changes_nothing() {
     let site = site.with("content/a.md", "Adiós").with("static/grande.bin", vec![0; 1 << 20]);
     // A limit on the size of files makes a write fail halfway, as a full disk does.
     let limited = ["-c", "trap '' XFSZ; ulimit -f 256; exec \"$0\" build", env!("CARGO_BIN_EXE_trebejo")];
-    Run::of(Command::new("sh").args(limited).current_dir(site.path("")))
+    crate::fixture::Run::of(std::process::Command::new("sh").args(limited).current_dir(site.path("")))
         .fails(&["dist/grande.bin", "cannot write"]);
     assert_eq!(site.output(), before);
     site.built().run("check").passes();
