@@ -78,8 +78,11 @@ pub fn apply(call: &Call) -> Outcome {
 mod tests {
     #[test]
     fn the_manual_has_an_example_of_every_filter_function_and_component() {
-        let manual =
-            concat!(include_str!("../../../docs/reference.md"), include_str!("../../../docs/figures.md"));
+        let manual = concat!(
+            include_str!("../../../docs/reference.md"),
+            include_str!("../../../docs/figures.md"),
+            include_str!("../../../docs/games.md")
+        );
         let examples: String = manual.split("\n```").skip(1).step_by(2).collect();
         let mut usages: Vec<String> = super::OURS.iter().map(|filter| format!("| {}", filter.0)).collect();
         usages.extend(
