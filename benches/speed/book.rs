@@ -46,8 +46,15 @@ pub fn copy(from: &Path, root: &Path) -> Result<Book> {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "md" || extension == "qmd") {
             let name = format!("capitulo-{}.md", path.file_stem().unwrap_or_default().display());
-            let size = fs::copy(&path, root.join("content").join(&name))?;
-            chapters.push((name, size as usize));
+            // Only Quarto knows its shortcodes, Hugo refuses the key `lang`, and the pictures are not copied.
+            let text = fs::read_to_string(&path)?;
+            let kept =
+                Vec::from_iter(text.lines().filter(|line| {
+                    !line.contains("{{<") && !line.starts_with("lang:") && !line.contains("![")
+                }));
+            let text = kept.join("\n") + "\n";
+            fs::write(root.join("content").join(&name), &text)?;
+            chapters.push((name, text.len()));
         }
     }
     let bytes = chapters.iter().map(|chapter| chapter.1).sum();

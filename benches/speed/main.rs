@@ -172,6 +172,8 @@ fn race_on_book(folder: &Path, peers: &Peers, work: &Path) -> Result<()> {
     if let Some(quarto) = find(&peers.quarto) {
         book::copy_for_quarto(root, &work.join("quarto"))?;
         let peer = run(Command::new(quarto).arg("render").arg(work.join("quarto")), "")?;
+        // A run that wrote no chapter would only seem fast.
+        fs::metadata(work.join("quarto/_site").join(&book.chapter.0).with_extension("html"))?;
         report("Quarto, one run", peer, against(cost, peer));
     }
     let (chapter, size) = book.chapter;
@@ -200,7 +202,8 @@ fn race_on_chunks(work: &Path) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let (peers, folder) = (Peers::parse(), tempfile::tempdir()?);
+    // Quarto renders nothing inside a hidden folder.
+    let (peers, folder) = (Peers::parse(), tempfile::TempDir::with_prefix("trebejo-")?);
     let work = folder.path();
     let ours = |root: &Path| build(Path::new(TREBEJO), ["build", "--root", "--out"], root, work);
     println!("Medians of {RUNS} runs, on {} cores.", std::thread::available_parallelism()?);
