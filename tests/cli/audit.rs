@@ -187,11 +187,53 @@ fn the_report_is_one_page_in_spanish_and_overwrites_only_itself() {
         site.run("audit . --report informe.html").fails(&["4 faults"]);
     }
     let page = site.read("informe.html");
-    assert_eq!(texts(&page, ".lead"), ["Hay 4 errores y 2 avisos. Se pudieron evaluar 6 de 8 fórmulas."]);
+    assert_eq!(texts(&page, ".lead"), ["Hay 4 errores y 2 avisos. Fórmulas evaluadas: 6 de 8."]);
     assert_eq!(texts(&page, ".fault math")[0], "2⋅3=7");
     assert_eq!(texts(&page, ".fault .formula + p")[1], "Igualdad falsa: 2⋅3 es 6, y no 7.");
     assert!(!page.contains("onclick") && !page.contains("<link") && page.contains("font/woff2"));
 
     site.run("audit --report libro.tex temas").fails(&["not overwritten"]);
     assert!(site.read("libro.tex").starts_with("\\documentclass"));
+}
+
+/// Each case has as many slips as its number says.
+#[test]
+fn latex_s_markup_neither_hides_a_formula_nor_makes_one() {
+    let cases = [
+        (2, r"\begin{tabular}{ll} Pepe & $2+2=5$ \\ \hline Juan & $3+3=7$ \end{tabular}"),
+        (3, r"Vemos que $2+2=5$\\ $2+2=6$\footnote{Y $2+2=7$.} y fin."),
+        (2, r"Así, $2+2=5$ \quad $3+3=7$\checkmark"),
+        (2, "\\section*{Si $1+1=3$}\n\\[2+2=5\\]"),
+        (1, r"\begin{example}\label{ej:1} $2+2=5$ \end{example}"),
+        (1, r"\begin{theorem}\label{x} Se cumple \[(a+b)^2=a^2+ab+b^2.\]\end{theorem}"),
+        (
+            1,
+            "\\begin{minipage}[t]{0.5\\textwidth}\n      \\centering\n      \\textbf{Nota:} {\\small $2+2=5$}\\end{minipage}",
+        ),
+        (1, r"\begin{enumerate}[a)] \item[b)] $2 \text{ si $x$} \quad 2+2=5$ \end{enumerate}"),
+        (1, "\\newcommand{\\dos}[1]{\\frac{#1}{2}\n  \\cdot 4}\nEs $\\dos{1} = 3$."),
+        (1, r#"\input "otra hoja.tex""#),
+        (0, r"Son 3\textsuperscript{2} = 9, y \nicefrac{1}{2} + 1 = 1{,}5."),
+        (0, r"¿Cuál? \begin{choices}\choice $2^3=6$ \CorrectChoice $2^3=8$ \choice $2^3=9$\end{choices}"),
+        (0, r"\comentario{Esto es viejo: $2+2=5$.}"),
+        (0, r"Orwell escribe $2+2=5$. % unchecked"),
+    ];
+    let site = Site::empty().with("otra hoja.tex", "$1+1=3$");
+    for (slips, body) in cases {
+        let preamble = r"\documentclass{exam} \newcommand{\comentario}[1]{}";
+        site.put("a.tex", format!("{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}"));
+        let found = site.run("audit a.tex --format short").out;
+        assert!(found.lines().count() == slips && !found.contains("not audited"), "{body}\n{found}");
+    }
+}
+
+#[test]
+fn a_quarto_book_is_read_with_its_inclusions_and_without_its_output() {
+    let site = Site::empty()
+        .with("_macros.qmd", "$$\\newcommand{\\comb}[2]{\\binom{#1}{#2}}$$")
+        .with("_ej.qmd", "Es $\\comb{5}{2} = 11$.\n\nY $1 + 1 = 3$. <!-- unchecked -->")
+        .with("uno.qmd", "{{< include _macros.qmd >}}\n\n{{< include _ej.qmd >}}")
+        .with("_book/uno.html", "<p>1 + 1 = 3</p>");
+    assert_eq!(places(&site.run("audit . --format short")), ["./_ej.qmd:1:4 error"]);
+    site.run("audit libro.pdf").fails(&["no text file"]);
 }

@@ -1,4 +1,4 @@
-//! A text to audit: one file, or a LaTeX document with all that it includes.
+//! A text to audit: one file, or a LaTeX or Quarto document with all that it includes.
 
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -11,7 +11,7 @@ use super::command::Command;
 use super::markup::Markup;
 use super::parts::Piece;
 use super::preamble::{ENVIRONMENT_MAKERS, MACRO_MAKERS, Preamble};
-use super::{input, latex};
+use super::{input, listings};
 use crate::diagnostic::{Code, Fault, Faults, Place, Source};
 
 /// TeX itself stops at 15 files inside each other.
@@ -88,10 +88,26 @@ impl Book {
         };
         if self.markup == Markup::Latex {
             self.follow(&source, &folder_of(path), depth);
+        } else if self.markup == Markup::Markdown {
+            self.follow_shortcodes(&source, &folder_of(path), depth);
         } else {
             self.keep(&source, 0..source.text.len());
         }
         Some(source)
+    }
+
+    /// Goes through a Markdown file in `folder`, with the files that Quarto would include in it.
+    fn follow_shortcodes(&mut self, source: &Arc<Source>, folder: &Path, depth: usize) {
+        static INCLUDE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"(?m)^\{\{< *include +"?([^"\n]+?)"? *>\}\}"#).unwrap());
+        let mut kept = 0;
+        for found in INCLUDE.captures_iter(&source.text) {
+            let range = found.get_match().range();
+            self.keep(source, kept..range.start);
+            kept = range.end;
+            self.include(&found[1], folder, Place::new(source, range), depth + 1);
+        }
+        self.keep(source, kept..source.text.len());
     }
 
     fn keep(&mut self, source: &Arc<Source>, range: Range<usize>) {
@@ -110,15 +126,13 @@ impl Book {
             ))
             .unwrap()
         });
-        let (code, mut kept, mut at) = (latex::code_of(&source.text), 0, 0);
+        let (code, mut kept, mut at) = (listings::blanked(&source.text), 0, 0);
         while let Some(found) = COMMAND.captures_at(&code, at) {
             let (whole, part) = (found.get_match(), |name| found.name(name).map_or("", |part| part.as_str()));
             let mut command = Command { name: part("name"), rest: &code[whole.end()..] };
             // A macro of the text holds only from where it is defined, so it stays in the text.
             if !part("macro").is_empty() && !self.is_in_preamble {
-                command.macro_name();
-                command.run_of(|sign| sign == '#' || sign.is_ascii_digit());
-                command.groups();
+                command.definition();
                 at = code.len() - command.rest.len();
                 continue;
             }
@@ -144,7 +158,11 @@ impl Book {
 
     fn include(&mut self, name: &str, folder: &Path, place: Place, depth: usize) {
         let is_package = name.ends_with(".sty") || name.ends_with(".cls");
-        let spelt = if is_package || name.ends_with(".tex") { name.into() } else { format!("{name}.tex") };
+        let spelt = if is_package || name.ends_with(".tex") || self.markup == Markup::Markdown {
+            name.into()
+        } else {
+            format!("{name}.tex")
+        };
         let find = |name: &str| {
             [&self.folder, folder].map(|folder| joined(folder, name)).into_iter().find(|path| path.is_file())
         };
@@ -171,7 +189,9 @@ impl Book {
 fn named_files(command: &mut Command) -> Vec<String> {
     command.option();
     let mut names = Vec::new();
-    let Some(first) = command.group().map(|name| name.trim().trim_matches('"')) else {
+    let Some(first) =
+        command.group().or_else(|| command.enclosed('"', '"')).map(|name| name.trim().trim_matches('"'))
+    else {
         let bare = command.run_of(|sign| !sign.is_whitespace() && !"\\{}".contains(sign));
         return Vec::from_iter((!bare.is_empty()).then(|| bare.into()));
     };

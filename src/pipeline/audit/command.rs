@@ -12,7 +12,7 @@ pub struct Command<'a> {
 
 impl<'a> Command<'a> {
     /// Reads what stands between two signs, if the first comes next.
-    fn enclosed(&mut self, open: char, close: char) -> Option<&'a str> {
+    pub fn enclosed(&mut self, open: char, close: char) -> Option<&'a str> {
         let text = self.rest.trim_start().strip_prefix(open)?;
         let (mut depth, mut is_escaped) = (0, false);
         for (at, sign) in text.char_indices() {
@@ -54,6 +54,19 @@ impl<'a> Command<'a> {
                 None => return groups,
             }
         }
+    }
+
+    /// Reads the groups and options that follow with no space before them.
+    pub fn adjoining_groups(&mut self) {
+        while self.rest.starts_with(['{', '[']) && self.group().or_else(|| self.option()).is_some() {}
+    }
+
+    /// Reads the name, the parameters and the body of a macro that is being defined.
+    pub fn definition(&mut self) {
+        self.run_of(|sign| sign == '*');
+        self.macro_name();
+        self.run_of(|sign| sign == '#' || sign.is_ascii_digit());
+        self.groups();
     }
 
     /// Reads signs for as long as they are of a kind, after any spaces.

@@ -17,7 +17,7 @@ pub struct Finding {
 
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Finding {
-        let reason = "no se pudo leer un archivo, y lo que contiene queda sin revisar".into();
+        let reason = "este archivo queda sin revisar: no se encuentra, no está guardado en UTF-8 o es demasiado grande".into();
         Finding { text: String::new(), html: None, fault, reason, moduli: None }
     }
 }
@@ -29,6 +29,12 @@ pub struct Audit {
     pub skipped: usize,
     pub links: Tally,
     pub findings: Vec<Finding>,
+}
+
+/// Whether the author has marked a line with a comment, as not meant as it reads.
+fn is_waived(place: &Place) -> bool {
+    let end = place.whole_line().trim_end();
+    ["% unchecked", "%unchecked", "<!-- unchecked -->"].iter().any(|comment| end.ends_with(comment))
 }
 
 impl Audit {
@@ -48,6 +54,9 @@ impl Audit {
         self.links.add(statement.verdicts());
         for link in statement.objections() {
             let (place, premises) = locate(link);
+            if is_waived(&place) {
+                continue;
+            }
             let (fault, reason) = match &link.verdict {
                 Verdict::False(message) | Verdict::Malformed(message) => {
                     (Fault::at(Code::FalseStatement, place, message.to_string()), format!("{message:#}"))
@@ -66,8 +75,8 @@ impl Audit {
                 text: readable(text),
                 html: typeset(),
                 fault: fault.given(premises),
-                // A value that is not exact prints itself in English.
-                reason: reason.replace("about ", "aproximadamente "),
+                // Inexact values and binomials print themselves in English.
+                reason: reason.replace("about ", "aproximadamente ").replace(" choose ", " sobre "),
                 moduli: link.moduli.clone(),
             });
         }

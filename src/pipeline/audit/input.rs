@@ -9,6 +9,9 @@ use crate::diagnostic::{Code, Fault, Source};
 use crate::source::normalise;
 
 const MAX_BYTES: u64 = 64 << 20;
+/// The folders into which Quarto, Jekyll and npm write copies and libraries.
+const GENERATED: [&str; 4] = ["_book", "_site", "_freeze", "node_modules"];
+const NOT_TEXTS: [&str; 4] = ["pdf", "doc", "docx", "odt"];
 pub const STANDARD_INPUT: &str = "-";
 
 fn unreadable(name: &str, error: impl std::fmt::Display) -> Fault {
@@ -23,6 +26,16 @@ fn bytes_of(input: impl Read) -> io::Result<Vec<u8>> {
 
 pub fn read(path: &Path) -> Result<Arc<Source>, Fault> {
     let name = path.display().to_string();
+    if path
+        .extension()
+        .is_some_and(|extension| NOT_TEXTS.iter().any(|other| extension.eq_ignore_ascii_case(other)))
+    {
+        return Err(Fault::in_file(
+            Code::File,
+            name,
+            "this is no text file; audit the LaTeX or Markdown that it was made from",
+        ));
+    }
     let bytes = if name == STANDARD_INPUT {
         bytes_of(io::stdin())
     } else {
@@ -45,13 +58,14 @@ pub fn identity(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
-/// The texts of a folder in the order of their names, without hidden ones or pictures.
+/// The texts of a folder in the order of their names, without hidden ones, generated ones or pictures.
 pub fn files_in(folder: &Path) -> Vec<Result<PathBuf, Fault>> {
     let name = folder.display().to_string();
     let walk = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut files = Vec::new();
+    let is_left_out = |name: &str| name.starts_with('.') || GENERATED.contains(&name);
     for entry in
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_left_out(&entry.file_name().to_string_lossy()))
     {
         let is_text = |path: &Path| {
             path.is_file()

@@ -93,6 +93,7 @@ pub fn to_html(
     let prose = Prose { inserts: &registry.inserts, root: "", figure_folder: None };
     let traced = expand(&prose.html(&document.blocks), String::new(), &registry, &style, "", faults);
     *macros = Arc::new(document.macros);
+    let is_past_limits = traced.html().is_empty() && !faults.is_empty();
     let unread_formulas = faults.drain(..).filter(|fault| fault.code == Code::Latex).collect();
-    (!traced.html().is_empty()).then_some(Page { traced, registry, unread_formulas })
+    (!is_past_limits).then_some(Page { traced, registry, unread_formulas })
 }

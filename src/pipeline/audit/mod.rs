@@ -5,6 +5,7 @@ mod command;
 mod findings;
 pub mod input;
 mod latex;
+mod listings;
 mod markup;
 mod moduli;
 mod parts;

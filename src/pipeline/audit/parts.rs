@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::latex::UNREAD;
+use super::listings::UNREAD;
 use crate::diagnostic::Source;
 
 const PART_BYTES: usize = 512 << 10;

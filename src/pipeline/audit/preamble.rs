@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command::Command;
 use crate::formula::macros::Macros;
@@ -52,11 +52,17 @@ pub struct Preamble {
     pub macros: Macros,
     /// What to read in the place of the author's own `\be`, `\begin{ej}` or `\end{ej}`.
     respellings: FxHashMap<String, String>,
+    /// The commands that print nothing, by which authors leave notes to themselves. They have no backslash.
+    discarding: FxHashSet<String>,
 }
 
 impl Preamble {
     pub fn respelling(&self, command: &str) -> Option<&str> {
         self.respellings.get(command).map(String::as_str)
+    }
+
+    pub fn discards(&self, name: &str) -> bool {
+        self.discarding.contains(name)
     }
 
     /// Reads the rest of a command of `ENVIRONMENT_MAKERS`.
@@ -101,6 +107,9 @@ impl Preamble {
         let is_operator = command.name == "DeclareMathOperator";
         let may_be_title =
             !body.contains('#') || block_named(&name.trim_start_matches('\\').to_lowercase()).is_some();
+        if body.trim().is_empty() {
+            self.discarding.insert(name.trim_start_matches('\\').into());
+        }
         if is_delimiter(body.trim()) {
             self.respellings.insert(name, body.trim().into());
         } else if let Some(title) =

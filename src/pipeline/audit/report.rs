@@ -48,12 +48,12 @@ fn alarm(Finding { text, html, fault, reason, .. }: &Finding) -> String {
     let (line, column) = (fault.line(), fault.column());
     let mut item =
         format!(r#"<li class="{class}"><p class="heading">{kind} · línea {line}, columna {column}</p>"#);
-    let shown = match (html, &fault.place) {
-        (Some(html), _) => html.clone(),
-        (None, Some(place)) if fault.code == Code::File => {
-            format!("<code>{}</code>", encode_text(place.text()))
+    let shown = match html {
+        Some(html) => html.clone(),
+        None if fault.code == Code::File => {
+            format!(r#"<code lang="en">{}</code>"#, encode_text(&fault.message))
         }
-        (None, _) => encode_text(text).into(),
+        None => encode_text(text).into(),
     };
     let _ = write!(
         item,
@@ -97,9 +97,8 @@ impl Report {
                 )
             }
         };
-        let all = counted(self.total.equations + self.total.skipped, "fórmula", "fórmulas");
-        let verb = if self.total.equations == 1 { "pudo" } else { "pudieron" };
-        format!("{found}. Se {verb} evaluar {} de {all}.", number(self.total.equations))
+        let all = number(self.total.equations + self.total.skipped);
+        format!("{found}. Fórmulas evaluadas: {} de {all}.", number(self.total.equations))
     }
 
     /// The page, with the styles and fonts of the default theme inside it.

@@ -20,15 +20,23 @@ fn is_latex(path: &Path) -> bool {
 fn is_main(path: &Path) -> bool {
     static OPENING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^[^%\n]*\\(?:documentclass|begin\{document\})").unwrap());
-    is_latex(path)
-        && input::read(path)
-            .is_ok_and(|source| OPENING.is_match(&source.text) && !source.text.contains("]{subfiles}"))
+    let text_is = |test: fn(&str) -> bool| input::read(path).is_ok_and(|source| test(&source.text));
+    match Markup::of(path) {
+        Some(Markup::Latex) => text_is(|text| OPENING.is_match(text) && !text.contains("]{subfiles}")),
+        // A pipe can be read only once.
+        Some(Markup::Markdown) => path.is_file() && text_is(|text| text.contains("{{< include")),
+        _ => false,
+    }
 }
 
 fn mains_in(folder: &Path) -> Vec<Book> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let paths = BTreeSet::from_iter(entries.map(|entry| folder.join(entry.file_name())));
-    paths.iter().filter(|path| path.is_file() && is_main(path)).map(|path| Book::read(path, None)).collect()
+    paths
+        .iter()
+        .filter(|path| path.is_file() && is_latex(path) && is_main(path))
+        .map(|path| Book::read(path, None))
+        .collect()
 }
 
 /// The folder of a file and those above it, up to the top of its repository.
@@ -76,12 +84,13 @@ impl Shelf {
 
     /// The book that a file starts, or `None` if the file is read as a part of another.
     pub fn take(&mut self, path: &Path) -> Option<Book> {
-        if !is_latex(path) {
-            return Some(Book::read(path, None));
-        }
         if self.included.contains(&input::identity(path)) {
             return None;
         }
-        Some(self.named.remove(path).unwrap_or_else(|| Book::read(path, self.main_of(path))))
+        Some(
+            self.named
+                .remove(path)
+                .unwrap_or_else(|| Book::read(path, if is_latex(path) { self.main_of(path) } else { None })),
+        )
     }
 }

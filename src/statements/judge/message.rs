@@ -205,7 +205,7 @@ pub fn counterexample(link: &Link, at: &Counterexample) -> Bilingual {
     let values = Vec::from_iter(values).join(", ");
     let finding = bilingual!(
         "with {values} the left is {a} and the right is {b}",
-        "con {values} la izquierda vale {a} y la derecha {b}"
+        "para {values}, el primer miembro vale {a} y el segundo, {b}"
     );
     between_sides(link, finding)
 }
@@ -260,18 +260,18 @@ pub fn witness(link: &Link, Witness { values, left, right }: &Witness, is_deriva
     let [a, b] =
         [left, right].map(|cells| value_in(cells).map_or_else(|| infinity(cells), |value| brief(&value)));
     let what = if is_derivative {
-        bilingual!("the derivative of the ", "la derivada de la ")
+        bilingual!("the derivative of the ", "la derivada del ")
     } else {
-        bilingual!("the ", "la ")
+        bilingual!("the ", "el ")
     };
     let mut finding = bilingual!(
         "{what}left is {a} and {what}right is {b}",
-        "{what:#}izquierda vale {a} y {what:#}derecha {b}"
+        "{what:#}primer miembro vale {a} y {what:#}segundo, {b}"
     );
     if !values.is_empty() {
         let values = values.iter().map(|(name, value)| format!("{name} = {}", (value * 1e4).round() / 1e4));
         let values = Vec::from_iter(values).join(", ");
-        finding = bilingual!("with {values} {finding}", "con {values} {finding:#}");
+        finding = bilingual!("with {values} {finding}", "para {values}, {finding:#}");
     }
     between_sides(link, finding)
 }
@@ -279,7 +279,10 @@ pub fn witness(link: &Link, Witness { values, left, right }: &Witness, is_deriva
 fn between_sides(link: &Link, finding: Bilingual) -> Bilingual {
     match link.sides().map(|side| shown(side, link.context.text)) {
         [Some(left), Some(right)] => {
-            bilingual!("between {left} and {right}, {finding}", "entre {left} y {right}, {finding:#}")
+            bilingual!(
+                "between {left} and {right}, {finding}",
+                "al comparar «{left}» con «{right}», {finding:#}"
+            )
         }
         _ => finding,
     }
