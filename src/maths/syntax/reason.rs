@@ -36,6 +36,8 @@ pub enum Reason {
     UnsureMeaning,
     /// It does not hold, and the text says so.
     Rejected,
+    /// It is for the reader to judge, or is shown as a mistake.
+    Offered,
     Doubtful,
     /// The author marked it `{.unchecked}`.
     Exempt,
@@ -74,6 +76,7 @@ impl Reason {
             Reason::Partial => "partial",
             Reason::UnsureMeaning => "unsure-meaning",
             Reason::Rejected => "rejected",
+            Reason::Offered => "offered",
             Reason::Doubtful => "doubtful",
             Reason::Exempt => "exempt",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => "budget",
@@ -114,6 +117,7 @@ impl Reason {
             Reason::Partial => "Se cumple solo para algunos valores de sus letras.",
             Reason::UnsureMeaning => "No es seguro qué significan aquí sus letras.",
             Reason::Rejected => "No se cumple, y el texto lo dice.",
+            Reason::Offered => "El texto no lo afirma: lo pregunta, o lo pone como ejemplo de error.",
             Reason::Doubtful => "No se cumple para todos los valores: puede ser una ecuación por resolver.",
             Reason::Exempt => "Quien escribe pidió que no se comprobara.",
             Reason::Arithmetic(ArithmeticError::TooCostly | ArithmeticError::TooLarge) => {
@@ -152,6 +156,7 @@ impl fmt::Display for Reason {
             Reason::Partial => "it holds only for some values of its letters",
             Reason::UnsureMeaning => "what its letters mean here is not certain",
             Reason::Rejected => "it does not hold, as the text says",
+            Reason::Offered => "the text asks about it, or shows it as a mistake",
             Reason::Doubtful => "it does not hold for all values",
             Reason::Exempt => "it is marked `{.unchecked}`",
             Reason::Arithmetic(error) => return error.fmt(f),

@@ -282,12 +282,22 @@ impl<'a> Informed<'a> {
         {
             return false;
         }
+        // A step of a solution gives a value to a number, and what it says of a known matrix is a result.
+        let is_matrix = |name: &String| {
+            self.knowledge
+                .scope
+                .meaning(name)
+                .and_then(|meaning| meaning.value())
+                .is_some_and(Expr::is_matrix)
+        };
+        let may_be_step = self.knowledge.setting.leads_on
+            || (self.knowledge.setting.cue == Cue::Solution
+                && !resolved.used.iter().flatten().any(is_matrix));
         // With values alone, `n > 30` is a condition, and `2x + 1 = 7` before an arrow is a step.
         !uses_only_values
             || ((is_equality
                 || matches!(self.link.relation, Relation::In | Relation::NotIn | Relation::Subset))
-                && (self.place.is_in_chain
-                    || (!self.knowledge.setting.leads_on && self.knowledge.setting.cue != Cue::Solution)))
+                && (self.place.is_in_chain || !may_be_step))
     }
 
     /// In the heading of a table, `x & f(x) = x²` is no product.

@@ -16,8 +16,12 @@ use crate::statements::purpose::{self, Purpose};
 use crate::statements::read::chain::Link;
 use crate::statements::read::cues;
 use crate::statements::read::side::{self, Side};
+use crate::statements::scope::outline::{self, Request};
 use crate::statements::verdict::{Judgement, Verdict};
 use crate::text::bilingual::bilingual;
+
+/// The sentence of a link is looked at no further back than this.
+const SENTENCE_BYTES: usize = 300;
 
 pub fn judge(link: &Link, knowledge: &Knowledge, place: Place, budget: &Budget) -> Judgement {
     let in_numbers = |link: &Link| with_each_sign(link, knowledge, place, budget);
@@ -51,6 +55,12 @@ fn excuse(link: &Link, knowledge: &Knowledge) -> Option<Reason> {
     }
     if habits::has_bracketed_pair(link) {
         return Some(Reason::Ambiguous);
+    }
+    let before = &text[..token::span(link.left.tokens).start];
+    let sentence =
+        before[before.floor_char_boundary(before.len().saturating_sub(SENTENCE_BYTES))..].rsplit(". ").next();
+    if knowledge.scope.request() == Some(Request::Judge) || sentence.is_some_and(outline::asks_to_judge) {
+        return Some(Reason::Offered);
     }
     let after = &text[token::span(link.right.tokens).end..];
     let is_last = !after.trim_start().starts_with(['=', '≠', '<', '>', '≤', '≥', '≈']);

@@ -95,6 +95,21 @@ pub enum Request {
     /// «Halla k para que», «representa las curvas»: they are no identities.
     Pose,
     Solve,
+    /// «¿Verdadero o falso?»: some are false on purpose.
+    Judge,
+}
+
+/// Whether some words ask which statements are true, or announce a mistake.
+pub fn asks_to_judge(text: &str) -> bool {
+    static JUDGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(concat!(
+            r"(?:[Vv]erdader|[Cc]iert|[Cc]orrect)[oa]s? (?:[oe]|y cuáles(?: son)?) (?:fals|incorrect)",
+            r"|(?:[Ee]ncuentr|[Bb]usc|[Cc]orrig|[Dd]etect)[ae]n? (?:el error|los errores)",
+            r"|[Ee]rror (?:muy )?(?:frecuente|común|típico|habitual)",
+        ))
+        .unwrap()
+    });
+    JUDGE.is_match(text)
 }
 
 pub fn request_in(text: &str) -> Option<Request> {
@@ -104,6 +119,9 @@ pub fn request_in(text: &str) -> Option<Request> {
     static POSE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"ecuaciones|para que|curvas|incógnita|(?:[Hh]all|[Cc]alcul|[Dd]etermin|[Aa]verigu|[Ee]ncuentr)a[a-z]* (?:el valor|los valores|[a-z] )").unwrap()
     });
+    if asks_to_judge(text) {
+        return Some(Request::Judge);
+    }
     SOLVE.is_match(text).then_some(Request::Solve).or_else(|| POSE.is_match(text).then_some(Request::Pose))
 }
 
