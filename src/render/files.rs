@@ -184,8 +184,13 @@ fn add_pdfs(
     let [title, description, author] =
         [&publication.title, &publication.description, &publication.author].map(as_read);
     let cover = Arc::new(paper::Cover { title, description, author, base_url: publication.base_url.clone() });
+    let mut articles = Vec::from_iter(pages.iter().filter(|page| page.is_article));
+    // A front page starts with the newest article, and a book with the oldest.
+    if publication.features.is_newest_first {
+        articles.sort_by_key(|page| (page.date.is_none(), page.date.clone()));
+    }
     let mut chapters = Vec::new();
-    for page in pages.iter().filter(|page| page.is_article) {
+    for page in articles {
         chapters.push(page.address.clone());
         for has_solutions in [true, false].into_iter().filter(|has| *has || page.has_solutions) {
             let (site, cover, article) = (site.clone(), cover.clone(), page.address.clone());
