@@ -6,9 +6,10 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::json;
 
+use crate::formula::line;
 use crate::output::Body;
 use crate::passages::reader;
-use crate::passages::{Medium, readable};
+use crate::passages::{Formula, Medium, Passage, readable};
 use crate::spanish::terms;
 use crate::text::address;
 
@@ -30,6 +31,16 @@ pub struct Indexed {
 /// A section's id, heading and text.
 type Section = [String; 3];
 
+/// A passage with its formulas on one line, as a person would type them.
+fn as_typed(passage: &Passage) -> String {
+    let (mut text, mut done) = (String::new(), 0);
+    for Formula { tree, .. } in &passage.formulas {
+        text.extend([&passage.text[done..tree.place.start], &line::plain(tree, &str::to_owned)]);
+        done = tree.place.end;
+    }
+    readable(&(text + &passage.text[done..]))
+}
+
 fn sections(html: &str) -> Vec<Section> {
     // Index the lead, the tags and the prose, but not the table of contents between them.
     let from = |mark: &str| html.find(mark).and_then(|at| html[..=at].rfind('<'));
@@ -50,10 +61,10 @@ fn sections(html: &str) -> Vec<Section> {
     let (prose, mut sections) = (FURNITURE.replace_all(prose, ""), vec![Section::default()]);
     for part in opening.into_iter().flatten().chain([&*prose]) {
         reader::read(part, |_| {}, &mut |passage| {
-            let text = readable(&passage.text);
             if passage.medium != Medium::Html {
                 return;
             }
+            let text = as_typed(passage);
             if passage.is_heading && sections.len() < MAX_SECTIONS {
                 sections.push([passage.anchor.clone(), text, String::new()]);
             } else if let Some([.., body]) = sections.last_mut() {

@@ -8,7 +8,7 @@ const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile:
 const FIGURE = "::: {#fig-a}\n{{ plot(f=\"x^2\", from=0, to=3) }}\n\nPie.\n:::";
 const BLOG = buildPages({
   "site.toml": "tags = true\nsearch = true",
-  "a.md": `---\ntitle: Con figura\ntags: [topología]\nlevel: lenient\n---\n${FIGURE}\n\nMide 8,75.[^nota]\n\n[^nota]: Más o menos.`,
+  "a.md": `---\ntitle: Con figura\ntags: [topología]\nlevel: lenient\n---\n${FIGURE}\n\nMide 8,75.[^nota]\n\n[^nota]: Más o menos $\\frac{x^2}{2}$.`,
   "b.md": "---\ntitle: Con resumen\ndescription: Solo texto.\nlevel: lenient\n---\nSon 875 y 12 500.",
   "c.md": "---\ntitle: Sin nada\n---\nHola.",
 });
@@ -85,5 +85,5 @@ test("the search finds tags, tells 875 from 8,75, and shows no mark of a note", 
       await page.locator(`.results a[href*="${query}"]`).first().waitFor();
       assert.deepEqual(await page.locator(".results a").allTextContents(), [title]);
     }
-    assert.match(await page.locator(".results p").textContent(), /Mide 8,75\. Más o menos\./);
+    assert.match(await page.locator(".results p").textContent(), /Mide 8,75\. Más o menos x\^2\/2\./);
   }));
