@@ -147,6 +147,11 @@ impl<'a, 'f> Fields<'a, 'f> {
         foreign
     }
 
+    /// Whether a key has been asked for.
+    pub fn is_known(&self, key: &str) -> bool {
+        self.known.contains(&key)
+    }
+
     pub fn refuse_strangers(mut self) {
         for entry in self.unknown_entries() {
             self.refuse(&entry.place, unknown("setting", &entry.key, &self.known));

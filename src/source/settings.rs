@@ -174,8 +174,29 @@ impl Settings {
         for entry in fields.table("solvers") {
             settings.solvers.push(Solver::read(entry, fields.faults));
         }
+        explain_misplaced(&table, &mut fields);
         fields.refuse_strangers();
         settings
+    }
+}
+
+/// A setting that is added at the end of the file falls into its last table.
+fn explain_misplaced(settings: &Value, fields: &mut Fields) {
+    for table in settings.entries() {
+        for entry in table.value.entries() {
+            if !fields.is_known(&entry.key) {
+                continue;
+            }
+            let is_at_entry = |fault: &&mut Fault| {
+                fault.place.as_ref().is_some_and(|place| place.range == entry.place.range)
+            };
+            if let Some(fault) = fields.faults.iter_mut().find(is_at_entry) {
+                fault.hint = Some(
+                    format!("it is under `[{}]`; move it above the first line in square brackets", table.key)
+                        .into(),
+                );
+            }
+        }
     }
 }
 

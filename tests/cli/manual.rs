@@ -162,4 +162,6 @@ fn a_site_s_own_styles_and_scripts_reach_every_page() {
     assert!(page.contains(r#"href="../estilo.css""#) && page.contains(r#"src="../dado.js""#), "{page}");
     site.edit("content/site.toml", "dado.js", "dados.js");
     site.refused(&["dados.js"]);
+    site.edit("content/site.toml", "scripts", "[downloads]\nscripts");
+    site.refused(&["it is under `[downloads]`"]);
 }
