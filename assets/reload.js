@@ -12,7 +12,7 @@ function followBuilds(served, address) {
   banner.id = "trebejo-faults";
   banner.lang = "en";
   banner.role = "alert";
-  banner.style.cssText = "position:fixed;inset:auto 0 0;z-index:99;max-height:35vh;overflow:auto;margin:0;padding:1rem;"
+  banner.style.cssText = "position:fixed;inset:auto 0 0;z-index:99;max-height:35vh;overflow:auto;white-space:pre-wrap;margin:0;padding:1rem;"
     + "border-top:4px solid #ff9188;border-radius:0;background:#2b1412;color:#fff;font:14px/1.4 monospace";
 
   const marks = document.createElement("style");

@@ -146,7 +146,7 @@ Widgets.each("inventor", (root, /** @type {Census} */ census) => {
     const orbit = orbitAt(square);
     if (orbit < 0) return draw("Esa casilla no es de ninguna órbita corta.");
     const [way, [letter, ...vector]] = [(wayOf(code, orbit) + 1) % 3, census.orbits[orbit]];
-    change(code + (way - wayOf(code, orbit)) * 3 ** orbit, `Tu pieza ${WAYS[way]} la órbita ${letter}, la de ${Widgets.vector(vector)}.`);
+    change(code + (way - wayOf(code, orbit)) * 3 ** orbit, `Tu pieza ${WAYS[way]} la órbita ${letter}, la de ${Widgets.vector(vector).replace(" ", "\u00a0")}.`);
   });
   link.addEventListener("click", copyLink);
   root.prepend(Widgets.controls(Widgets.button("Empezar de cero", () => change(0, "Toca una casilla con un punto.")), link), status);
