@@ -101,6 +101,23 @@ fn settle_bars(tokens: &mut [Token]) {
     }
 }
 
+/// In the row `[0 \quad 0 | 1]` of an augmented matrix, the bar only parts two entries.
+fn settle_rows(tokens: &mut [Token], text: &str) {
+    for at in 2..tokens.len() {
+        let is_break = |at: usize, signs: &[&str]| {
+            tokens
+                .get(at)
+                .is_some_and(|token| token.kind == Kind::Break && signs.contains(&&text[token.range.clone()]))
+        };
+        if tokens[at].relation() == Some(Relation::Divides)
+            && is_break(at - 2, &["\t"])
+            && is_break(at + 2, &["]", ")"])
+        {
+            tokens[at].kind = Kind::Break;
+        }
+    }
+}
+
 /// Turns into breaks the signs that join whole statements: `∨` and `∧` between two, the brace that ends a system, and the
 /// `∼` before a matrix.
 fn settle_joints(tokens: &mut [Token], text: &str) {
@@ -150,6 +167,7 @@ pub fn settled(mut tokens: Vec<Token>, text: &str) -> Vec<Token> {
     settle_joints(&mut tokens, text);
     settle_punctuation(&mut tokens);
     settle_bars(&mut tokens);
+    settle_rows(&mut tokens, text);
     settle_sets(&mut tokens, text);
     tokens
 }
