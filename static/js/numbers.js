@@ -158,7 +158,7 @@ Widgets.each("numbers", (root, /** @type {Origins} */ data) => {
     if (inspector.hidden || event.composedPath().includes(root)) return;
     const element = target.isConnected && target.closest(MARKED);
     if (element) inspect(/** @type {HTMLElement} */ (element));
-    else forget(event.composedPath().some((node) => node instanceof HTMLElement && node.dataset.widget && node.closest("figure")) ? REDRAWN : INVITATION);
+    else forget(event.composedPath().some((node) => node instanceof HTMLElement && node.matches(".drawing[data-widget]")) ? REDRAWN : INVITATION);
   });
 
   const left = Widgets.remember(root, () => ({ isOn: !inspector.hidden, inspected: inspected ? Widgets.built.indexOf(inspected) : -1 }));

@@ -37,7 +37,7 @@ onSheet("lines, wide accents and large operators stretch", async (page) => {
 
 onSheet("a cancelled term is struck through", async (page) => {
   const stroke = page.locator(".menclose-downdiagonalstrike").first();
-  assert.match(await stroke.evaluate((element) => getComputedStyle(element).backgroundImage), /gradient/);
+  assert.match(await stroke.evaluate((element) => `${getComputedStyle(element).backgroundColor} ${getComputedStyle(element).clipPath}`), /^rgb\(.*polygon/);
   assert.ok((await stroke.boundingBox()).width > 30);
 });
 

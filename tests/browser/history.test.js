@@ -51,7 +51,7 @@ inEach(ALL, (test) => {
     await page.click(".tools button");
     await page.$eval("#tabla-resultados", (table) => table.scrollIntoView());
     await page.click("#tabla-resultados th:last-child button");
-    await page.click("#tabla-resultados tr:nth-child(3) td:nth-child(3) data");
+    await page.click("#tabla-resultados tr:nth-child(3) td:last-child data");
     const state = async () => [await text(page, "#tabla-resultados tbody"), await text(page, "tr:has(.inspected)"), await text(page, ".inspected")];
     const left = await state();
     await follow(page, ".inspector .more > a");
