@@ -201,9 +201,9 @@ impl Translator<'_> {
     }
 
     fn token(&mut self, written: &str, from: usize) {
-        if written.starts_with('\n') {
+        if let Some(spaces) = written.strip_prefix('\n') {
             // No formula goes on past an empty line.
-            let ends_paragraph = written[1..].contains('\n');
+            let ends_paragraph = spaces.contains('\n');
             self.formula.take_if(|_| ends_paragraph);
             let is_line_empty = self.done == from && self.marked.ends_with('\n');
             return self.replace(
