@@ -85,5 +85,5 @@ test("the search finds tags, tells 875 from 8,75, and shows no mark of a note", 
       await page.locator(`.results a[href*="${query}"]`).first().waitFor();
       assert.deepEqual(await page.locator(".results a").allTextContents(), [title]);
     }
-    assert.match(await page.locator(".results p").textContent(), /Mide 8,75\. Más o menos x\^2\/2\./);
+    assert.match(await page.locator(".results p").textContent(), /Mide 8,75\. Más o menos \(x\^2\)\/2\./);
   }));
